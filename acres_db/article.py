@@ -1,0 +1,49 @@
+"""A bibliographic record, whatever format it was read from."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    label: str | None
+    text: str
+
+    @property
+    def line(self) -> str:
+        return f"{self.label}: {self.text}" if self.label else self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A pointer to another record, such as its retraction notice."""
+
+    kind: str  # NLM's RefType: RetractionIn, RetractionOf, ErratumIn, ExpressionOfConcernIn...
+    pmid: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    title: str
+    sections: tuple[Section, ...] = ()
+    pmid: int | None = None
+    version: int = 1
+    doi: str | None = None
+    authors: tuple[str, ...] = ()
+    journal: str | None = None
+    year: int | None = None
+    publication_types: tuple[str, ...] = ()
+    mesh: tuple[str, ...] = ()
+    registry_ids: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    copyright: str | None = None
+
+    @property
+    def abstract(self) -> str:
+        """The text that is stored, and that every offset points into: one line a section."""
+        return "\n".join(section.line for section in self.sections)
+
+    @property
+    def retracted(self) -> bool:
+        return "Retracted Publication" in self.publication_types or any(
+            link.kind in ("RetractionIn", "RetractedandRepublishedIn") for link in self.links
+        )
