@@ -1,0 +1,19 @@
+"""Where the training data and the shipped models are."""
+
+import gzip
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+DATA = Path(os.environ.get("ACRES_DATA", CHECKOUT.parent / "shared" / "data"))
+MODELS = CHECKOUT / "acres_db" / "models"
+SEED = 2014
+
+
+def read_jsonl(name: str) -> list[dict[str, Any]]:
+    """The records of a JSON Lines file, plain or gzipped, named relative to the data folder."""
+    opener = gzip.open if name.endswith(".gz") else open
+    with opener(DATA / name, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
