@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# From the format that keeps least of a record to the one that keeps most.
+FORMATS = ("pmid-list", "plain-text", "table", "abstract-text", "ris", "nbib", "pubmed-xml")
+
 
 @dataclass(frozen=True, slots=True)
 class Section:
@@ -36,6 +39,11 @@ class Article:
     registry_ids: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     copyright: str | None = None
+    volume: str | None = None
+    issue: str | None = None
+    pages: str | None = None
+    revised: str | None = None  # the day NLM last revised the record, as YYYY-MM-DD
+    format: str = "pubmed-xml"  # one of FORMATS
 
     @property
     def abstract(self) -> str:
