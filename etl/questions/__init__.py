@@ -1,0 +1,1 @@
+"""The jobs behind a clinical question: retrieval, saving, refreshing and export."""
