@@ -10,6 +10,7 @@ Verdict = Literal[
 ]
 Grade = Literal["A", "B", "C"]
 
+TRUSTED = 0.9
 NO_EVIDENCE = "No evidence found in this database."
 
 
@@ -73,6 +74,9 @@ class Finding:
     arr_high: float | None = None
     nnt: int | None = None
     nnh: int | None = None
+    nnt_interval: str | None = None
+    interval_approximate: bool = False
+    reported: str | None = None  # the abstract's own statistics: "hazard ratio 0.66 (0.54 to 0.81), P < 0.0001"
     note: str | None = None  # why it does not count towards the verdict
     risk_ratio: float | None = None  # this and the next three are set for the trials that were pooled
     risk_ratio_low: float | None = None
@@ -98,10 +102,11 @@ class Pooled:
     arr: float
     arr_low: float
     arr_high: float
-    nnt: int | None
-    nnh: int | None
     shortest_days: float | None
     longest_days: float | None
+    nnt: int | None = None  # this and the next two come from the database's macros
+    nnh: int | None = None
+    nnt_interval: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +143,7 @@ class Answer:
     bottom_line: str
     answered_at: str  # ISO 8601, in UTC
     articles: tuple[Source, ...] = ()  # the evidence, best first
-    excluded_articles: tuple[Source, ...] = ()
+    excluded_articles: tuple[Source, ...] = ()  # closest first
     recommendations: tuple[Recommendation, ...] = ()
 
     @property
@@ -152,3 +157,8 @@ class Answer:
     @property
     def excluded(self) -> int:
         return len(self.excluded_articles)
+
+    @property
+    def near_misses(self) -> tuple[Source, ...]:
+        """Where there is little evidence, the closest excluded articles are summarised for the reader to judge."""
+        return tuple(source for source in self.excluded_articles if source.summary)

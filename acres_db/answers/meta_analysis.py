@@ -1,7 +1,7 @@
-"""A random-effects meta-analysis of risk ratios, as metafor's `rma(measure="RR", method="REML", test="adhoc")`.
+"""A random-effects meta-analysis of risk ratios, as metafor's `rma(measure="RR", method="REML", test="knha")`.
 
-The interval is Hartung and Knapp's, and never narrower than it would be if the trials agreed only as well as chance
-allows. Unbounded, it shrinks towards nothing when a few trials happen to give the same ratio.
+Hartung and Knapp's interval shrinks towards nothing when a few trials happen to give the same ratio. Where it is
+narrower than the classical interval (metafor's `test="z"`), the classical one is given.
 """
 
 import math
@@ -40,11 +40,11 @@ def meta_analyse(trials: Sequence[Counts]) -> MetaAnalysis:
     freedom = len(trials) - 1
     tau_squared = _reml(effects, variances)
     weights, mean, scatter = _fit(effects, variances, tau_squared)
-    error = math.sqrt(max(1.0, scatter / freedom) / sum(weights))
+    margin = max(student_975(freedom) * math.sqrt(scatter / freedom), _Z) / math.sqrt(sum(weights))
     fixed = [1 / variance for variance in variances]
     typical_variance = freedom * sum(fixed) / (sum(fixed) ** 2 - sum(weight**2 for weight in fixed))
     return MetaAnalysis(
-        pooled=_ratio(mean, student_975(freedom) * error),
+        pooled=_ratio(mean, margin),
         tau_squared=tau_squared,
         i_squared=tau_squared / (tau_squared + typical_variance),
         trials=tuple(_ratio(y, _Z * math.sqrt(v)) for y, v in zip(effects, variances, strict=True)),
