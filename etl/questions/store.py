@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from acres_db.answers.answer import Answer, Finding, Pooled, Recommendation, Source
 from acres_db.errors import AcresError
-from acres_db.etl.rows import insert_rows
+from acres_db.etl.rows import Row, fetch_dicts, insert_rows
 
 ANSWER_TABLES = (
     "questions",
@@ -20,7 +20,6 @@ ANSWER_TABLES = (
 )
 
 Connection = Any  # of DuckDB; the functions that only read also take one of sqlite3
-Row = dict[str, Any]
 Record = TypeVar("Record", Answer, Source, Recommendation, Finding, Pooled)
 
 _NESTED = {"articles", "excluded_articles", "recommendations", "summary", "reasons", "findings", "harms", "pooled"}
@@ -133,9 +132,7 @@ def load_answer(connection: Connection, question_id: int) -> Answer:
 
 
 def _rows(connection: Connection, table: str, question_id: int, order: str) -> list[Row]:
-    cursor = connection.execute(f"SELECT * FROM {table} WHERE question_id = {question_id:d} ORDER BY {order}")
-    names = [column[0] for column in cursor.description]
-    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    return fetch_dicts(connection, f"SELECT * FROM {table} WHERE question_id = {question_id:d} ORDER BY {order}", ())
 
 
 def _build(kind: type[Record], row: Row, **nested: Any) -> Record:
