@@ -1,0 +1,1 @@
+"""The SQLite copy of the database that Datasette serves."""
