@@ -52,6 +52,12 @@ class Article:
 
     @property
     def retracted(self) -> bool:
-        return "Retracted Publication" in self.publication_types or any(
-            link.kind in ("RetractionIn", "RetractedandRepublishedIn") for link in self.links
+        """Exports from outside PubMed often show it only by the publisher's mark on the title."""
+        return (
+            any(
+                name.casefold() in ("retracted publication", "retracted", "tombstone")
+                for name in self.publication_types
+            )
+            or any(link.kind in ("RetractionIn", "RetractedandRepublishedIn") for link in self.links)
+            or self.title.upper().startswith(("RETRACTED:", "RETRACTED ARTICLE:", "[RETRACTED]"))
         )

@@ -15,14 +15,17 @@ NOT_UTF8 = "it holds bytes that are not UTF-8; export or save the file again as 
 TOO_LARGE = f"it is larger than the limit of {limits.RECORD_CHARACTERS:,} characters for a record"
 
 _PMID = re.compile(
-    r"(?:PMID:? ?|PUBMED:? ?)?'?([0-9]{1,12}|[0-9]{1,3}(?:[, \xa0\u202f][0-9]{3}){1,2})(?:[.,]00?)?", re.I
+    r"(?:PMID:? ?|PUBMED:? ?)?'?([0-9]{1,12}|[0-9]{1,3}(?:[,\xa0\u202f][0-9]{3}|(?:[,.' \xa0\u202f][0-9]{3}){2}))"
+    r"(?:[.,]00?)?",
+    re.IGNORECASE,
 )
 _PUBMED_ADDRESS = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/([0-9]{1,9})\b")
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?=\D|\d{4}\b|$)")
 _REGISTRY_ID = re.compile(
     r"(?:NCT ?\d{8}|ISRCTN ?\d{8}|ACTRN ?\d{14}|ChiCTR-?(?:[A-Z]{2,4}-)?\d{8,10}|DRKS\d{8}|UMIN ?\d{9}"
-    r"|CTRI/\d{4}/\d{2,3}/\d{6}|IRCT\d{8,16}N\d{1,3}|PACTR\d{15,16}|NTR ?\d{3,4}|KCT\d{7}|TCTR\d{11}|jRCTs?\d{9,10})(?!\d)"
+    r"|CTRI/\d{4}/\d{2,3}/\d{6}|IRCT\d{8,16}N\d{1,3}|PACTR\d{15,16}"
+    r"|NTR ?\d{3,4}|KCT\d{7}|TCTR\d{11}|jRCTs?\d{9,10})(?!\d)"
 )
 _TRIAL_REGISTRIES = {
     *("anzctr", "chictr", "clinicaltrials.gov", "cris", "ctri", "drks", "eudract", "irct", "isrctn", "japiccti"),
@@ -123,6 +126,18 @@ def split_sections(paragraphs: Iterable[str]) -> tuple[Section, ...]:
             sections.append(Section(None, opening))
         sections += map(Section, labelled[::2], labelled[1::2])
     return tuple(sections)
+
+
+def starts_with_label(text: str) -> bool:
+    return bool(_LABEL.match(text))
+
+
+def split_types(types: str) -> list[str]:
+    """A list of publication types, some of which have a comma of their own."""
+    return [
+        name.strip()
+        for name in re.split(r";|, (?!Phase|N\.I\.H|Non-|U\.S\.|Extramural|Intramural|P\.H|Veterinary)", types)
+    ]
 
 
 def split_copyright(abstract: str) -> tuple[str, str | None]:

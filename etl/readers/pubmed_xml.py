@@ -78,8 +78,8 @@ def _article(text: str, parser: Any) -> Article:
         version=version,
         doi=_doi(root),
         authors=_authors(article.get("AuthorList", venue.get("AuthorList", ()))),
-        journal=_first_text(venue, "ISOAbbreviation", "Title", "BookTitle")
-        or _first_text(_children(citation.get("MedlineJournalInfo")), "MedlineTA"),
+        journal=_first_text(_children(citation.get("MedlineJournalInfo")), "MedlineTA")
+        or _first_text(venue, "ISOAbbreviation", "Title", "BookTitle"),
         year=_year(article.get("ContributionDate"), issue.get("PubDate"), article.get("ArticleDate")),
         publication_types=fields.distinct(map(element_text, types)),
         mesh=fields.distinct(map(element_text, _descendants(citation.get("MeshHeadingList"), "DescriptorName"))),
