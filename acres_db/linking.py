@@ -1,0 +1,130 @@
+"""Decide which reports are of one trial. A wrong merge hides a trial, so a doubtful report stays on its own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+_SAME_SIZE = 0.97  # reports of one trial differ by the few participants that they exclude
+_TELLING_TOTAL = 300
+_TELLING_EQUAL_SIZE = 50
+_REGISTRY = re.compile(r"\D*")
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    article_id: int
+    main: bool  # of a whole randomized trial: not a protocol, a subgroup or a post hoc analysis
+    registry_ids: Sequence[str] = ()
+    acronym: str | None = None
+    participants: int | None = None
+    groups_key: int | None = None  # equal where the groups' treatments and sizes are
+    sizes: Sequence[int] = ()
+    agents: Sequence[str] = ()  # of the active groups
+    conditions: Sequence[str] = ()
+    authors: Sequence[str] = ()
+
+
+def link_reports(reports: Iterable[Report]) -> dict[int, int]:
+    """Map each article to its study: the lowest article_id among the reports of its trial."""
+    # Two numbers from one registry mean a report of two trials, which must not join them.
+    single = [report for report in reports if len(_registrations(report)) == len(set(report.registry_ids))]
+    single.sort(key=lambda report: report.article_id)
+    studies = _Studies(single)
+    for first, *others in _sharing(single, lambda report: report.registry_ids):
+        for other in others:
+            studies.join(first, other)
+    for same in _sharing(single, lambda report: [report.groups_key]):
+        studies.join_where(same, _sizes_tell)
+    for same in _sharing(single, lambda report: [report.acronym]):
+        main = [report for report in same if report.main and report.participants]
+        studies.join_where(main, _same_main_trial)
+        others = [report for report in same if not (report.main and report.participants)]
+        orphans = []
+        for report in others:
+            # A report that fits two trials of this name is left out of both.
+            parents = {studies.of(parent): parent for parent in main if _could_derive(report, parent)}
+            if len(parents) == 1:
+                studies.join(report, *parents.values())
+            elif not main:
+                orphans.append(report)
+        studies.join_where(orphans, _share_treatment)
+    return {report.article_id: studies.of(report) for report in single}
+
+
+def _sizes_tell(one: Report, other: Report) -> bool:
+    """Many trials give one drug to 30 and placebo to 30, and some teams have run several."""
+    if one.acronym and other.acronym and one.acronym != other.acronym:
+        return False
+    unequal = len(set(one.sizes)) > 1
+    if unequal and sum(one.sizes) >= _TELLING_TOTAL and any(size % 10 for size in one.sizes):
+        return True
+    odd = any(size % 5 for size in one.sizes) and (unequal or one.sizes[0] >= _TELLING_EQUAL_SIZE)
+    return odd and _share(one.authors, other.authors)
+
+
+def _same_main_trial(one: Report, other: Report) -> bool:
+    """One name can cover two trials of one drug, as SOLVD does, so their sizes must agree as well."""
+    smaller, larger = sorted((one.participants or 0, other.participants or 0))
+    return smaller >= _SAME_SIZE * larger and _related(one, other)
+
+
+def _could_derive(report: Report, parent: Report) -> bool:
+    return _SAME_SIZE * (report.participants or 0) <= (parent.participants or 0) and _related(report, parent)
+
+
+def _related(one: Report, other: Report) -> bool:
+    """Acronyms such as IMPACT are used again and again, so the reports must have something else in common."""
+    if _share_treatment(one, other) or _share(one.authors, other.authors):
+        return True
+    same_number = one.participants is not None and one.participants == other.participants
+    return (same_number or not (one.agents and other.agents)) and _share(one.conditions, other.conditions)
+
+
+def _share_treatment(one: Report, other: Report) -> bool:
+    return _share(*([part for agents in report.agents for part in agents.split(" + ")] for report in (one, other)))
+
+
+def _share(some: Iterable[str], others: Iterable[str]) -> bool:
+    return not set(some).isdisjoint(others)
+
+
+def _registrations(report: Report) -> dict[str, str]:
+    return {_REGISTRY.findall(number)[0].upper(): number for number in report.registry_ids}
+
+
+def _sharing(reports: Sequence[Report], keys: Callable[[Report], Iterable[Hashable]]) -> Iterator[list[Report]]:
+    found = defaultdict(list)
+    for report in reports:
+        for key in keys(report):
+            if key is not None:
+                found[key].append(report)
+    return (same for same in found.values() if len(same) > 1)
+
+
+class _Studies:
+    """Disjoint sets of reports, none of which holds two numbers from one registry."""
+
+    def __init__(self, reports: Sequence[Report]) -> None:
+        self._parent = {report.article_id: report.article_id for report in reports}
+        self._registered = {report.article_id: _registrations(report) for report in reports}
+
+    def of(self, report: Report) -> int:
+        study = report.article_id
+        while study != self._parent[study]:
+            study = self._parent[study]
+        self._parent[report.article_id] = study
+        return study
+
+    def join(self, one: Report, other: Report) -> None:
+        first, second = sorted((self.of(one), self.of(other)))
+        kept, added = self._registered[first], self._registered[second]
+        if all(kept.get(registry, number) == number for registry, number in added.items()):
+            self._parent[second] = first
+            kept.update(added)
+
+    def join_where(self, reports: Sequence[Report], same: Callable[[Report, Report], bool]) -> None:
+        for one, other in combinations(reports, 2):
+            if self.of(one) != self.of(other) and same(one, other):
+                self.join(one, other)

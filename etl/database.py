@@ -1,0 +1,164 @@
+"""Open, create and migrate the DuckDB file, and turn its failures into plain messages."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+import duckdb
+
+from acres_db.errors import AcresError
+from acres_db.location import DatabasePath, database_path
+from acres_db.schema import migrations
+
+Connection = duckdb.DuckDBPyConnection
+
+_MAGIC = slice(8, 12)
+_NO_DOWNLOADS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
+# DuckDB's default is 80% of the machine's memory, which a long ingest would fill with cached blocks.
+_WRITER_MEMORY = "1GB"
+
+
+class DatabaseLocked(AcresError):
+    """Another process has the file open. Nothing was changed."""
+
+
+@contextmanager
+def open_database(db: DatabasePath = None, *, write: bool = False, create: bool = False) -> Iterator[Connection]:
+    """Connect to an acres-db file, bringing an older format up to date. `create` implies `write`."""
+    path = database_path(db)
+    with _plain_errors(path):
+        if create and not path.exists():
+            _create(path)
+        _check_header(path)
+        # Look through a read-only connection first, so that a file which is not ours stays untouched.
+        connection = _connect(path, read_only=True)
+        try:
+            outdated = _checked_version(connection, path) < max(migrations())
+            if outdated or write or create:
+                connection.close()
+                connection = _connect(path, read_only=False)
+                migrate(connection)
+            if outdated and not (write or create):
+                connection.close()
+                connection = _connect(path, read_only=True)
+            yield connection
+        finally:
+            connection.close()
+
+
+@contextmanager
+def transaction(connection: Connection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+        connection.commit()
+    except BaseException:
+        with suppress(duckdb.Error):  # a failed commit has already rolled back
+            connection.rollback()
+        raise
+
+
+def migrate(connection: Connection, up_to: int | None = None) -> None:
+    """Apply the migrations that the database lacks, all or none."""
+    current = format_version(connection) or 0
+    pending = {number: path for number, path in migrations().items() if current < number <= (up_to or number)}
+    if pending:
+        with transaction(connection):
+            for path in pending.values():
+                connection.execute(path.read_text(encoding="utf-8"))
+            connection.execute("UPDATE acres_meta SET format_version = ?", [max(pending)])
+
+
+def format_version(connection: Connection) -> int | None:
+    try:
+        row = connection.execute("SELECT format_version FROM acres_meta").fetchone()
+    except (duckdb.CatalogException, duckdb.BinderException):
+        return None
+    return row[0] if row else None
+
+
+def last_changed(connection: Connection) -> datetime | None:
+    """When articles were last loaded or deleted, in UTC."""
+    return connection.execute("SELECT loaded_at FROM acres_meta").fetchall()[0][0]
+
+
+def _connect(path: Path, read_only: bool) -> Connection:
+    # An absolute path, since DuckDB reads names such as "md:x" and ":memory:" as something other than a file.
+    connection = duckdb.connect(str(path.resolve()), read_only=read_only, config={**_NO_DOWNLOADS})
+    connection.execute("SET enable_progress_bar = false")
+    if not read_only:
+        connection.execute(f"SET memory_limit = '{_WRITER_MEMORY}'")
+    return connection
+
+
+def _create(path: Path) -> None:
+    """Build the file under another name, so that a crash never leaves half a database."""
+    if not path.parent.is_dir():
+        raise AcresError(f"Cannot create {path}: there is no folder {path.parent}.")
+    draft = path.with_name(f".acres-{os.getpid()}.duckdb")
+    try:
+        with _connect(draft, read_only=False) as connection:
+            migrate(connection)
+            connection.execute("CHECKPOINT")
+        if not path.exists():
+            Path(f"{path}.wal").unlink(missing_ok=True)  # the log of a deleted database would be replayed into this one
+            draft.rename(path)
+    finally:
+        draft.unlink(missing_ok=True)
+        Path(f"{draft}.wal").unlink(missing_ok=True)
+
+
+def _check_header(path: Path) -> None:
+    if not path.exists():
+        raise AcresError(f"There is no database at {path}. Make one with `acres ingest`, or name another with --db.")
+    if path.is_dir():
+        raise AcresError(f"{path} is a folder, not a database file.")
+    if path.stat().st_size < _MAGIC.stop:
+        raise AcresError(f"{path} is empty, not an acres-db database. Delete it, or name another file with --db.")
+
+
+def _checked_version(connection: Connection, path: Path) -> int:
+    version = format_version(connection)
+    if version is None:
+        raise AcresError(f"{path} was not made by acres-db, so it was left untouched. Name another file with --db.")
+    if version > max(migrations()):
+        raise AcresError(
+            f"{path} has format {version}, and this acres-db reads formats up to {max(migrations())}. "
+            "It was left untouched: upgrade acres-db to use it."
+        )
+    return version
+
+
+@contextmanager
+def _plain_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.InterruptException as error:
+        raise KeyboardInterrupt from error
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from error
+        raise
+    except (duckdb.OperationalError, duckdb.FatalException, duckdb.PermissionException) as error:
+        raise _explained(path, str(error)) from error
+
+
+def _explained(path: Path, message: str) -> AcresError:
+    if re.search(r"set lock on file|used by another process|different configuration|already open in", message):
+        process = re.search(r"PID (\d+)", message)
+        holder = f"another program (process {process[1]})" if process else "another connection"
+        return DatabaseLocked(
+            f"{path} is locked: it is in use by {holder}, such as a running `acres ingest`. "
+            "Nothing was changed. Try again when that has finished."
+        )
+    if re.search(r"No space left|quota exceeded|File too large|not enough space", message):
+        return AcresError(
+            f"The disk is full, so {path} could not be written. What was stored is safe: "
+            "free some space and run the same command again."
+        )
+    if "not a valid DuckDB database" in message:
+        return AcresError(f"{path} is not an acres-db database, so it was left untouched. Name another file with --db.")
+    return AcresError(f"Cannot use the database {path}: {message.splitlines()[0]}")

@@ -1,0 +1,148 @@
+"""Read, analyse and load records. While workers analyse one batch, the writer loads the last and reads the next."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from acres_db.errors import AcresError
+from acres_db.etl import jobs
+from acres_db.etl.database import Connection
+from acres_db.etl.load import Loader, Prepared
+from acres_db.etl.planning import Item, Plan, plan_batch
+from acres_db.etl.readers import Source, read_source
+from acres_db.etl.stored import stored_articles
+from acres_db.etl.studies import link_studies
+from acres_db.etl.tally import Tally
+from acres_db.etl.workers import Workers, open_workers
+
+Progress = Callable[[int], object]
+
+BATCH = 1024  # records in one transaction, for up to four workers
+JOB = 64  # articles in one job
+_FEWEST_TO_SHARE = 200  # fewer are analysed before a worker would have started
+_LARGEST_FILE_FOR_A_WORKER = 100_000_000  # a worker returns its file whole; NLM's are smaller than this
+_FILES_READ_AHEAD = 8
+
+
+def ingest_sources(
+    connection: Connection,
+    sources: Sequence[Source],
+    *,
+    workers: int | None = None,
+    only: str | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    tally: Tally | None = None,
+) -> Tally:
+    """`progress` is told of bytes read. Pass a `tally` to have the account even if a damaged file ends the run."""
+    if only not in (None, *jobs.FILTERS):
+        raise AcresError(f"`only` must be {' or '.join(jobs.FILTERS)}, not {only!r}.")
+    with open_workers(workers, scheduler) as pool:
+        return _ingest(connection, _read(sources, only, pool, progress), pool, tally or Tally())
+
+
+def ingest_records(connection: Connection, records: Iterable[Item], workers: int | None = None) -> Tally:
+    with open_workers(workers) as pool:
+        return _ingest(connection, records, pool, Tally())
+
+
+def reextract_articles(
+    connection: Connection, article_ids: Sequence[int], workers: int | None = None, progress: Progress | None = None
+) -> Tally:
+    tally = Tally()
+    with open_workers(workers) as pool:
+        writer = _Writer(connection, pool, tally)
+        for start in range(0, len(article_ids), writer.batch_size):
+            articles = stored_articles(connection, article_ids[start : start + writer.batch_size])
+            writer.write(Plan(articles, frozenset(articles)))
+            tally.read += len(articles)
+            tally.replaced += len(articles)
+            if progress:
+                progress(len(articles))
+        writer.finish()
+    return tally
+
+
+def outdated_articles(connection: Connection, everything: bool = False) -> list[int]:
+    from acres_db.analysis import VERSION
+
+    sql = "SELECT article_id FROM articles WHERE ? OR extractor_version <> ? ORDER BY rowid"
+    return [article_id for (article_id,) in connection.execute(sql, [everything, VERSION]).fetchall()]
+
+
+def _ingest(connection: Connection, items: Iterable[Item], pool: Workers, tally: Tally) -> Tally:
+    writer = _Writer(connection, pool, tally)
+    failures: list[AcresError] = []
+    remaining = _until_failure(items, failures)
+    while batch := list(islice(remaining, writer.batch_size)):
+        writer.write(plan_batch(connection, batch, writer.unwritten, tally))
+    writer.finish()
+    if failures:
+        raise failures[0]
+    return tally
+
+
+def _until_failure(items: Iterable[Item], failures: list[AcresError]) -> Iterator[Item]:
+    """Hold back a source's error until the whole records that came before it are stored."""
+    try:
+        yield from items
+    except AcresError as error:
+        failures.append(error)
+
+
+class _Writer:
+    """Starts the analysis of each plan, and then loads the plan before it."""
+
+    def __init__(self, connection: Connection, pool: Workers, tally: Tally) -> None:
+        self.batch_size = BATCH * min(max(1, pool.count // 4), 8)
+        self.unwritten = Plan()
+        self._connection, self._pool, self._tally = connection, pool, tally
+        self._loader = Loader(connection)
+        self._results: list[Callable[[], list[Prepared]]] = []
+        self._sharing = pool.remote
+
+    def write(self, plan: Plan) -> None:
+        articles = list(plan.write.items())
+        shares = [dict(articles[start : start + JOB]) for start in range(0, len(articles), JOB)]
+        self._sharing = self._sharing or len(articles) >= _FEWEST_TO_SHARE
+        start = self._pool.start if self._sharing else partial
+        results = [start(jobs.analyse_articles, share) for share in shares]
+        prepared = [some for result in self._results for some in result()]
+        self._loader.load(prepared, self.unwritten.remove)
+        self._tally.not_analysed += [some.failure for some in prepared if some.failure]
+        self.unwritten, self._results = plan, results
+
+    def finish(self) -> None:
+        self.write(Plan())
+        link_studies(self._connection)
+        self._tally.complete = True
+
+
+def _read(sources: Sequence[Source], only: str | None, pool: Workers, progress: Progress | None) -> Iterator[Item]:
+    """Every record in file order. Workers read where reading is most of the work, or where they are a cluster."""
+    share = pool.remote or (only is not None and pool.count > 1 and len(sources) > 1)
+
+    def start(source: Source) -> Iterator[Item]:
+        if not share or source.size > _LARGEST_FILE_FOR_A_WORKER:
+            return jobs.filtered(read_source(source, progress), only)
+        if pool.remote and source.path:  # a cluster need not see our disk
+            source = replace(source, path=None, content=source.path.read_bytes())
+        return collect(pool.start(jobs.read_file, source, only), source.size)
+
+    def collect(result: Callable[[], tuple[list[Item], AcresError | None]], size: int) -> Iterator[Item]:
+        items, error = result()
+        yield from items
+        if progress:
+            progress(size)
+        if error:
+            raise error
+
+    ahead: deque[Iterator[Item]] = deque()
+    for source in sources:
+        ahead.append(start(source))
+        if len(ahead) > min(pool.count, _FILES_READ_AHEAD):
+            yield from ahead.popleft()
+    while ahead:
+        yield from ahead.popleft()

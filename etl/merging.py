@@ -1,0 +1,67 @@
+"""Whether two records are copies of one article, and what to keep of them."""
+
+from dataclasses import fields, replace
+
+from acres_db.article import FORMATS, Article
+from acres_db.etl.keys import plain_words
+
+FROM_PUBMED = ("nbib", "pubmed-xml")
+_RETRACTED = "Retracted Publication"
+_ALIKE = 0.5
+_CUT_SHORT = 0.9
+
+
+def same_by_doi(one: Article, other: Article) -> bool:
+    """A DOI settles it, except that all the abstracts of a conference may share one."""
+    if not _unlike(one.title, other.title):
+        return True
+    if one.abstract and other.abstract:
+        return not _unlike(one.abstract, other.abstract)
+    return not (one.authors and other.authors and overlap(one.authors[0], other.authors[0]) == 0)
+
+
+def same_by_title(one: Article, other: Article) -> bool:
+    """For records with the same title key."""
+    if (one.doi and other.doi and one.doi != other.doi) or _unlike(one.abstract, other.abstract):
+        return False
+    return one.year == other.year or (None in (one.year, other.year) and bool(one.abstract and other.abstract))
+
+
+def merge(stored: Article, new: Article) -> Article:
+    """The better copy, with its gaps filled from the other. A retraction is never forgotten."""
+    if new == stored:
+        return stored
+    best, other = (new, stored) if _supersedes(new, stored) else (stored, new)
+    gaps = {field.name: getattr(other, field.name) for field in fields(best) if not getattr(best, field.name)}
+    if best.format not in FROM_PUBMED and _is_excerpt(best.abstract, other.abstract):
+        gaps["sections"] = other.sections
+    merged = replace(best, **gaps)
+    links = tuple(link for link in other.links if link.kind.startswith("Retract") and link not in merged.links)
+    merged = replace(merged, links=merged.links + links)
+    if other.retracted and not merged.retracted:
+        merged = replace(merged, publication_types=(*merged.publication_types, _RETRACTED))
+    return merged
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of the shorter text's words that the longer one has too."""
+    first, second = set(plain_words(one)), set(plain_words(other))
+    return len(first & second) / min(len(first), len(second)) if first and second else 0.0
+
+
+def _supersedes(new: Article, stored: Article) -> bool:
+    if new.format in FROM_PUBMED and stored.format in FROM_PUBMED:
+        # Only XML states the version.
+        if new.format == stored.format and new.version != stored.version:
+            return new.version > stored.version
+        if new.revised and stored.revised and new.revised != stored.revised:
+            return new.revised > stored.revised
+    return FORMATS.index(new.format) >= FORMATS.index(stored.format)
+
+
+def _unlike(one: str, other: str) -> bool:
+    return bool(one and other) and one != other and overlap(one, other) < _ALIKE
+
+
+def _is_excerpt(text: str, whole: str) -> bool:
+    return len(text) < _CUT_SHORT * len(whole) and overlap(text, whole) >= _CUT_SHORT
