@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that `import acres_db` and `acres --help` are instant.
 _API = {
     "AcresError": "acres_db.errors",
+    "demo": "acres_db.etl.demonstration",
     "ingest": "acres_db.etl.api",
     "reextract": "acres_db.etl.api",
     "query": "acres_db.etl.api",

@@ -6,6 +6,7 @@ from pathlib import Path
 DatabasePath = str | os.PathLike[str] | None
 
 DEFAULT_DATABASE = "evidence.duckdb"
+DEMO_DATABASE = "demo.duckdb"
 DATABASE_VARIABLE = "ACRES_DB"
 
 

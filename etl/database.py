@@ -15,7 +15,7 @@ from acres_db.schema import migrations
 
 Connection = duckdb.DuckDBPyConnection
 
-_MAGIC = slice(8, 12)
+_DATA_FILES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".gz", ".zst")
 _NO_DOWNLOADS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 # DuckDB's default is 80% of the machine's memory, which a long ingest would fill with cached blocks.
 _WRITER_MEMORY = "1GB"
@@ -29,10 +29,12 @@ class DatabaseLocked(AcresError):
 def open_database(db: DatabasePath = None, *, write: bool = False, create: bool = False) -> Iterator[Connection]:
     """Connect to an acres-db file, bringing an older format up to date. `create` implies `write`."""
     path = database_path(db)
+    if path.suffix.lower() in _DATA_FILES:  # DuckDB would open it as a view in a database in memory
+        raise AcresError(f"{path} is named like a data file. Give the database a name that ends in .duckdb.")
     with _plain_errors(path):
         if create and not path.exists():
             _create(path)
-        _check_header(path)
+        _check_file(path)
         # Look through a read-only connection first, so that a file which is not ours stays untouched.
         connection = _connect(path, read_only=True)
         try:
@@ -111,25 +113,29 @@ def _create(path: Path) -> None:
         Path(f"{draft}.wal").unlink(missing_ok=True)
 
 
-def _check_header(path: Path) -> None:
+def _check_file(path: Path) -> None:
     if not path.exists():
         raise AcresError(f"There is no database at {path}. Make one with `acres ingest`, or name another with --db.")
     if path.is_dir():
         raise AcresError(f"{path} is a folder, not a database file.")
-    if path.stat().st_size < _MAGIC.stop:
+    if not path.stat().st_size:
         raise AcresError(f"{path} is empty, not an acres-db database. Delete it, or name another file with --db.")
 
 
 def _checked_version(connection: Connection, path: Path) -> int:
     version = format_version(connection)
     if version is None:
-        raise AcresError(f"{path} was not made by acres-db, so it was left untouched. Name another file with --db.")
+        raise _not_ours(path)
     if version > max(migrations()):
         raise AcresError(
             f"{path} has format {version}, and this acres-db reads formats up to {max(migrations())}. "
             "It was left untouched: upgrade acres-db to use it."
         )
     return version
+
+
+def _not_ours(path: Path) -> AcresError:
+    return AcresError(f"{path} is not an acres-db database, so it was left untouched. Name another file with --db.")
 
 
 @contextmanager
@@ -159,6 +165,6 @@ def _explained(path: Path, message: str) -> AcresError:
             f"The disk is full, so {path} could not be written. What was stored is safe: "
             "free some space and run the same command again."
         )
-    if "not a valid DuckDB database" in message:
-        return AcresError(f"{path} is not an acres-db database, so it was left untouched. Name another file with --db.")
+    if "not a valid DuckDB database" in message or "sqlite" in message.replace(str(path.resolve()), ""):
+        return _not_ours(path)
     return AcresError(f"Cannot use the database {path}: {message.splitlines()[0]}")

@@ -35,6 +35,7 @@ def merge(stored: Article, new: Article) -> Article:
     gaps = {field.name: getattr(other, field.name) for field in fields(best) if not getattr(best, field.name)}
     if best.format not in FROM_PUBMED and _is_excerpt(best.abstract, other.abstract):
         gaps["sections"] = other.sections
+    gaps["copyright"] = other.copyright if gaps.get("sections") else best.copyright
     merged = replace(best, **gaps)
     links = tuple(link for link in other.links if link.kind.startswith("Retract") and link not in merged.links)
     merged = replace(merged, links=merged.links + links)
