@@ -10,7 +10,8 @@ ComparatorKind = Literal["placebo", "usual care", "active"]
 
 _PLACEBO = re.compile(r"\b(?:placebo|sham|dummy|vehicle|pbo|inactive|inert)\b|^(?:[\d.]+ % )?(?:\w+ )?saline\b")
 _NOTHING_ADDED = re.compile(
-    r"^(?:no|not|non(?:treat|interven|supplement|exercis)\w*|without|untreated|unsupplemented|unvaccinated|unscreened|tau|soc)\b"
+    r"^(?:no|not|non(?:treat|interven|supplement|exercis)\w*|without|untreated|unsupplemented|unvaccinated|unscreened"
+    r"|tau|soc)\b"
     r"|\b(?:wait(?:ing)? ?list|observation|watchful waiting|expectant|as usual|supportive care|did not receive"
     r"|no (?:treatment|intervention|therapy|further|additional)|delayed (?:treatment|intervention))\b"
 )

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from acres_db.vocabulary.classes import class_table, classes_of
 from acres_db.vocabulary.concepts import longest_term
+from acres_db.vocabulary.files import listed
 from acres_db.vocabulary.mesh import drug_names
 from acres_db.vocabulary.spelling import words
 
@@ -16,34 +17,11 @@ _NOT_GIVEN = re.compile(
     re.IGNORECASE,
 )
 _SALTS = frozenset(
-    [
-        "acetate",
-        "acetonide",
-        "besylate",
-        "bromide",
-        "calcium",
-        "carbonate",
-        "chloride",
-        "citrate",
-        "fumarate",
-        "furoate",
-        "gluconate",
-        "hydrochloride",
-        "magnesium",
-        "maleate",
-        "medoxomil",
-        "mesylate",
-        "nitrate",
-        "phosphate",
-        "potassium",
-        "propionate",
-        "sodium",
-        "succinate",
-        "sulfate",
-        "tartrate",
-        "valerate",
-        "xinafoate",
-    ]
+    listed(
+        "acetate, acetonide, besylate, bromide, calcium, carbonate, chloride, citrate, fumarate, furoate, gluconate, "
+        "hydrochloride, magnesium, maleate, medoxomil, mesylate, nitrate, phosphate, potassium, propionate, sodium, "
+        "succinate, sulfate, tartrate, valerate, xinafoate"
+    )
 )
 _CODE_NAME = re.compile(r"\b[A-Z]{2,5}[- ]?\d{3,}\b")
 

@@ -1,7 +1,7 @@
 """Look up MeSH 2024 (courtesy of the U.S. National Library of Medicine) by any entry term.
 
-The file is one sorted line a term, "key, name, kind", searched by bisection, so that loading builds nothing. The name is
-empty where it equals the key.
+The file is one sorted line a term, "key, name, kind", searched by bisection, so that loading builds nothing. The name
+is empty where it equals the key.
 """
 
 from bisect import bisect_left

@@ -52,15 +52,18 @@ _BAD = _any(
 )
 _SURROGATE = _any(
     r"pressure(?!_(?:ulcer|sore|injur)) level$ concentration serum plasma count$ cholesterol ldl hdl triglyceride"
-    r" lipid hba1c a1c$ hemoglobin glucose glycemic insulin creatinine filtration gfr$ egfr$ albuminuria proteinuria"
-    r" microalbuminuria density bmd$ ejection_fraction fev1 expiratory heart_rate biomarker marker crp$ reactive_protein"
+    r" lipid hba1c a1c$ hemoglobin glucose glycemic insulin creatinine"
+    r" filtration gfr$ egfr$ albuminuria proteinuria"
+    r" microalbuminuria density bmd$ ejection_fraction fev1 expiratory heart_rate biomarker marker crp$"
+    r" reactive_protein"
     r" viral_load virolog rna$ dna$ svr$ sero(?:conver|protect|posit|respon) antibod titer immunogen eradicat culture"
     r" microbiolog bacteriolog parasitolog parasitemia coloniz histolog patholog radiograph radiolog angiograph"
     r" endoscop echocardiog mri$ imaging restenosis patency thickness volume neutropenia leukopenia thrombocytopenia"
     r" lymphopenia hyperkalemia hypokalemia transaminase aminotransferase (?:objective|overall|partial|tumor)_response"
     r" orr$ progression_free pfs$ disease_control adheren complian uptake attendance knowledge implantation ovulat"
     r" fertiliz oocyte body_mass_index bmi$ circumference pharmacokinetic clearance detection hypertension hypotension"
-    r" (?:ulcer|mucosal|esophagitis)_heal bp$ anemia bradycardia tumor_progression completed subclinical biochemical laboratory saturation"
+    r" (?:ulcer|mucosal|esophagitis)_heal bp$"
+    r" anemia bradycardia tumor_progression completed subclinical biochemical laboratory saturation"
 )
 _FELT = _any(r"death mortality died hospitaliz symptomatic quality_of_life pain$ stroke myocardial_infarction")
 

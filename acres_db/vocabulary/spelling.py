@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from acres_db.vocabulary.files import read_lines
+from acres_db.vocabulary.files import listed, read_lines
 
 _PREFIX = r"(?:(?:anti|co|gastro|intra|multi|non|peri|post|pre|re)[-‐‑](?=[a-z]{2})|non (?=[a-z]{2}))*"
 _UNIT = r"(?:[mµμnk]?g|mcg|ml|iu|u|gy|mmol|h)\b"
@@ -56,24 +56,10 @@ _PLURALS = [
     for pattern, singular in [(r"(?<=..)ies$", "y"), (r"(ss|sh|x|tch|rch|[^aoe]us)es$", r"\1"), (r"(?<![isu])s$", "")]
 ]
 _ALWAYS_PLURAL = frozenset(
-    [
-        "aids",
-        "ards",
-        "pcos",
-        "graves",
-        "hives",
-        "news",
-        "pilates",
-        "minutes",
-        "hours",
-        "days",
-        "weeks",
-        "months",
-        "years",
-        "times",
-        "does",
-        "towards",
-    ]
+    listed(
+        "aids, ards, pcos, graves, hives, news, pilates, minutes, hours, days, weeks, months, years, times, does, "
+        "towards"
+    )
 )
 _ACRONYM_PLURALS = frozenset(["ssris", "snris", "ppis", "aceis", "calories"])
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from acres_db.vocabulary.files import listed
 from acres_db.vocabulary.spelling import TOKEN, key, respell, singular
 from training.data import DATA, MODELS, read_jsonl
 
@@ -20,46 +21,12 @@ KINDS = {
 }
 # Headings that would match most abstracts and say nothing about any.
 TOO_GENERAL = frozenset(
-    [
-        "disease",
-        "syndrome",
-        "therapeutic",
-        "diagnosis",
-        "placebo",
-        "solution",
-        "tablet",
-        "capsule",
-        "water",
-        "lead",
-        "element",
-        "ion",
-        "gas",
-        "acid",
-        "salt",
-        "powder",
-        "gel",
-        "dosage form",
-        "pharmaceutical preparation",
-        "equipment and supply",
-        "sign and symptom",
-        "prognosis",
-        "strain",
-        "screening",
-        "metal",
-        "mineral",
-        "hormone",
-        "amide",
-        "tea",
-        "alcohol",
-        "treatment outcome",
-        "patient care",
-        "drug therapy",
-        "drug combination",
-        "ointment",
-        "suspension",
-        "emulsion",
-        "aerosol",
-    ]
+    listed(
+        "disease, syndrome, therapeutic, diagnosis, placebo, solution, tablet, capsule, water, lead, element, ion, "
+        "gas, acid, salt, powder, gel, dosage form, pharmaceutical preparation, equipment and supply, sign and "
+        "symptom, prognosis, strain, screening, metal, mineral, hormone, amide, tea, alcohol, treatment outcome, "
+        "patient care, drug therapy, drug combination, ointment, suspension, emulsion, aerosol"
+    )
 )
 DISEASE_ROOT = re.compile(r"(?:Diseases|Disorders|Infections|Neoplasms|Injuries)$")
 LONGEST_TERM = 6
