@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import quote
 
 Direction = Literal["higher", "lower", "no difference", "uncertain"]
 Benefit = Literal["better", "worse", "no difference", "unknown"]
@@ -41,7 +42,7 @@ class Source:
     def url(self) -> str | None:
         if self.pmid:
             return f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/"
-        return f"https://doi.org/{self.doi}" if self.doi else None
+        return f"https://doi.org/{quote(self.doi)}" if self.doi else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,16 @@ class Finding:
     risk_ratio_low: float | None = None
     risk_ratio_high: float | None = None
     pooled_weight: float | None = None
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same for one result in whichever recommendation it stands."""
+        return self.article_id, self.treatment, self.comparator, self.outcome, self.timepoint
+
+    @property
+    def size(self) -> int:
+        """0 if it is not known."""
+        return self.participants or (self.treatment_total or 0) + (self.comparator_total or 0)
 
 
 @dataclass(frozen=True, slots=True)

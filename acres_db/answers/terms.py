@@ -42,9 +42,10 @@ _SAME = {
 }
 # Stemming would merge these with commoner words: "hospitalization" with "hospital", "AIDS" with "aid".
 _UNSTEMMED = frozenset(["hospitalization", "aids", "ards", "sids"])
+# "A" is kept, for vitamin A and hepatitis A.
 _STOP_WORDS = frozenset(
     words(
-        """a about after all also an and any are as at be been before being between both but by can could did do does
+        """about after all also an and any are as at be been before being between both but by can could did do does
         during each either for from had has have how however if in into is it its may more most no nor not of on or our
         over should such than that the their them there these they this those to under until upon versus was we
         were what when where whether which while who whom whose will with within without would you""",

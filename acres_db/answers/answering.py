@@ -1,0 +1,64 @@
+"""Screen the articles that were found, summarise them, and draw the recommendations."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from acres_db.answers import screening
+from acres_db.answers.answer import Recommendation, Source
+from acres_db.answers.candidate import Candidate
+from acres_db.answers.matching import Search
+from acres_db.answers.recommendations import build_recommendations, level_for
+from acres_db.evidence.summary import summarise
+
+SHORT_LIST = 10  # with fewer articles than this, the nearest misses are listed after them
+
+
+@dataclass(frozen=True, slots=True)
+class Appraised:
+    articles: tuple[Source, ...]
+    excluded_articles: tuple[Source, ...]
+    recommendations: tuple[Recommendation, ...]
+
+
+def appraise_candidates(
+    search: Search, candidates: Sequence[Candidate], exclude: Collection[int], *, hand_picked: bool
+) -> Appraised:
+    """`candidates` come best match first. Those picked by hand are not asked whether they are on the question."""
+    reasons: dict[int, str | None] = {}
+    open_to_doubt = []
+    for candidate in candidates:
+        key = candidate.source.article_id
+        reasons[key] = screening.BY_HAND if candidate.source.pmid in exclude else screening.unusable(candidate)
+        if not reasons[key] and not hand_picked:
+            reasons[key] = screening.off_question(search, candidate)
+            open_to_doubt.append(key)
+    evidence = [candidate for candidate in candidates if not reasons[candidate.source.article_id]]
+    if not hand_picked and search.question.purpose == "treatment" and any(c.tier < 3 for c in evidence):
+        reasons |= {c.source.article_id: screening.WEAKER_DESIGN for c in evidence if _is_opinion(c)}
+        evidence = [candidate for candidate in evidence if not _is_opinion(candidate)]
+
+    recommendations = build_recommendations(search, evidence)
+    levels = {f.article_id: f.level for advice in reversed(recommendations) for f in advice.findings}
+    counted = {f.article_id for advice in recommendations[:1] for f in advice.findings if not f.note}
+    articles = [
+        replace(c.source, level=levels.get(c.source.article_id) or level_for(search, c), summary=_summary(search, c))
+        for c in evidence
+    ]
+    articles.sort(key=lambda source: (source.article_id not in counted, source.level, -source.score))
+    nearest = [key for key in open_to_doubt if reasons[key]][: max(0, SHORT_LIST - len(articles))]
+    excluded = [
+        replace(c.source, reason=reason, summary=_summary(search, c) if c.source.article_id in nearest else ())
+        for c in candidates
+        if (reason := reasons[c.source.article_id])
+    ]
+    return Appraised(tuple(articles), tuple(excluded), tuple(recommendations))
+
+
+def _is_opinion(candidate: Candidate) -> bool:
+    return candidate.tier == 3 and candidate.source.design != "guideline" and not candidate.comparisons
+
+
+def _summary(search: Search, candidate: Candidate) -> tuple[str, ...]:
+    results = {row["sentence"] for row in candidate.comparisons}
+    sentences = summarise(candidate.document, search.question.text, results, candidate.sentence_classes or None)
+    return tuple(sentence.text for sentence in sentences)

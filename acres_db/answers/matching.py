@@ -1,0 +1,168 @@
+"""How much of a part of the question (its population, say) a piece of text names."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from acres_db.answers.phrasing import EMPTY_TERMS
+from acres_db.answers.question import Question, Role
+from acres_db.answers.terms import terms_of
+from acres_db.vocabulary import class_members, comparator_kind, find_concepts, synonyms
+
+Phrase = tuple[str, ...]
+
+_OUT_OF_ORDER = 0.75  # the credit for all of a concept's words, but not side by side
+_OFFERS_CHOICE = re.compile(r"\b(?:or|such as|including|e\.g)\b|[(]", re.IGNORECASE)
+_ABSENT = re.compile(r"\b(?:without|who (?:do|have) not|not)\b[^,]*", re.IGNORECASE)
+# Words of a question, and what else to search for with them. These are near, not exact, synonyms.
+_RELATED = {
+    "mortality, survival": "fatal",
+    "adverse events, adverse effects, side effects, safety": "adverse, tolerability, tolerated, toxicity",
+    "elderly, older, geriatric, seniors": "",
+    "infants, babies, newborns, neonates, neonatal": "",
+    "hospitalization": "hospitalized, readmission, rehospitalization",
+    "cancer": "carcinoma, tumor, malignancy, neoplasm",
+    "vaccine, vaccination, immunization": "",
+    "recurrence, relapse": "",
+    "children": "infant, adolescent, schoolchildren, boy, girl",
+    "pregnancy": "antenatal, prenatal, gestational, maternal",
+    "stopping, withdrawing, withdrawal, discontinuation, deprescribing": "",
+}
+# An article without these is about other patients, or about the opposite of what is asked.
+_ESSENTIAL = ("children", "pregnancy", "stopping")
+
+
+class Passage:
+    """Text as index terms."""
+
+    def __init__(self, text: str) -> None:
+        terms = terms_of(text)
+        self.terms = frozenset(terms)
+        self._run = f" {' '.join(terms)} "
+
+    def has(self, phrase: Phrase) -> bool:
+        return f" {' '.join(phrase)} " in self._run
+
+
+@dataclass(frozen=True)
+class Need:
+    """One concept or word of the question. Any of its phrases meets it."""
+
+    words: str
+    phrases: frozenset[Phrase]
+    kind: str | None = None
+    essential: bool = False
+    loose_terms: frozenset[str] = frozenset()
+
+    @cached_property
+    def _by_first_term(self) -> dict[str, list[Phrase]]:
+        index: dict[str, list[Phrase]] = {}
+        for phrase in self.phrases:
+            index.setdefault(phrase[0], []).append(phrase)
+        return index
+
+    def credit(self, passage: Passage) -> float:
+        starts = self._by_first_term
+        if any(passage.has(phrase) for first in starts.keys() & passage.terms for phrase in starts[first]):
+            return 1.0
+        return _OUT_OF_ORDER if self.loose_terms and self.loose_terms <= passage.terms else 0.0
+
+
+@dataclass(frozen=True)
+class Element:
+    """The population, intervention, comparator or outcome of a question."""
+
+    text: str
+    needs: tuple[Need, ...]
+    weights: Mapping[Need, float] = field(default_factory=dict)  # rarer is heavier
+    inactive: bool = False  # placebo, usual care or no treatment, which articles name in many ways
+
+    def coverage(self, passage: Passage) -> float:
+        """The weighted share of the needs that the passage meets; 0 if it lacks an essential one."""
+        credits = {need: need.credit(passage) for need in self.needs}
+        if any(need.essential and not credit for need, credit in credits.items()):
+            return 0.0
+        total = sum(self.weights.get(need, 1.0) for need in credits)
+        return sum(self.weights.get(need, 1.0) * credit for need, credit in credits.items()) / total
+
+    @property
+    def names_drug(self) -> bool:
+        return any(need.kind == "drug" for need in self.needs)
+
+
+@dataclass(frozen=True)
+class Search:
+    question: Question
+    population: Element | None
+    intervention: Element | None
+    comparator: Element | None
+    outcome: Element | None
+
+    @classmethod
+    def of(cls, question: Question) -> "Search":
+        return cls(question, *(read_element(getattr(question, role), role) for role in _ROLES))
+
+    @property
+    def elements(self) -> dict[Role, Element]:
+        return {role: element for role in _ROLES if (element := getattr(self, role))}
+
+    def weighted(self, weights: Mapping[Need, float]) -> "Search":
+        elements = (getattr(self, role) for role in _ROLES)
+        return Search(self.question, *(element and replace(element, weights=weights) for element in elements))
+
+
+_ROLES: tuple[Role, ...] = ("population", "intervention", "comparator", "outcome")
+
+
+def read_element(text: str | None, role: Role) -> Element | None:
+    if not text:
+        return None
+    is_group = role in ("intervention", "comparator")
+    words = _ABSENT.sub("", text) if role == "population" else text
+    needs: list[Need] = []
+    in_list = False
+    for gap, need in _needs(words):
+        in_list = bool(_OFFERS_CHOICE.search(gap)) or ("," in gap and (in_list or " or " in words))
+        if needs and (in_list or (role == "outcome" and " and " in gap)):
+            needs[-1] = replace(needs[-1], phrases=needs[-1].phrases | need.phrases)
+        else:
+            needs.append(replace(need, essential=need.essential or (is_group and need.kind == "drug")))
+    if not needs:
+        return None
+    return Element(text, tuple(dict.fromkeys(needs)), inactive=is_group and comparator_kind(text) != "active")
+
+
+def _needs(text: str) -> Iterator[tuple[str, Need]]:
+    """Each concept and each other telling word, with the text that lies between it and the one before."""
+    concepts = {concept.start: concept for concept in find_concepts(text)}
+    done = 0
+    for word in re.finditer(r"[^\W_]+", text):
+        if word.start() < done:
+            continue
+        concept = concepts.get(word.start())
+        end = concept.end if concept else word.end()
+        words = text[word.start() : end]
+        own = tuple(terms_of(words))
+        if EMPTY_TERMS.issuperset(own):
+            continue
+        names = [words]
+        if concept:
+            names += [concept.name, *synonyms(concept.name)]
+            if concept.kind == "drug":
+                names += class_members(concept.name)
+        related, essential = _related(own)
+        phrases = frozenset(filter(None, (tuple(terms_of(name)) for name in (*names, *related))))
+        kind = concept.kind if concept else None
+        exact_only = kind == "drug" or any(len(term) == 1 for term in own)
+        loose = frozenset() if exact_only else frozenset(own) - EMPTY_TERMS
+        yield text[done : word.start()], Need(words, phrases, kind, essential, loose)
+        done = end
+
+
+def _related(own: Phrase) -> tuple[list[str], bool]:
+    for asked, others in _RELATED.items():
+        names = asked.split(", ")
+        if any(own == tuple(terms_of(name)) for name in names):
+            return [*names, *others.split(", ")], names[0] in _ESSENTIAL
+    return [], False

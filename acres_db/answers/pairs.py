@@ -1,0 +1,141 @@
+"""The pairs of groups in an article that bear on the question, each turned so that the intervention comes first."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from acres_db.answers.candidate import Candidate, Comparison
+from acres_db.answers.matching import Element, Passage, Search
+from acres_db.answers.phrasing import EMPTY_TERMS
+from acres_db.vocabulary import comparator_kind, drug_classes, find_concepts, normalise, treatment_agents
+from acres_db.vocabulary.spelling import words
+
+INACTIVE = "placebo or usual care"
+UNNAMED = "other treatment"
+NAMES_IT = 0.5  # the coverage at which a short text is taken to name an element
+
+_NOT_GIVEN = re.compile(r"\b(?:no|non|not|without|placebo (?:for|of))[ -].*|\S+[ -](?:free|placebo)\b", re.IGNORECASE)
+_HEAD_TO_HEAD = re.compile(r"\b(?:versus|vs|compared (?:with|to)|compar(?:ison|ative|ing))\b", re.IGNORECASE)
+
+
+@dataclass
+class Pair:
+    treatment: str
+    comparator: str | None
+    agent: str  # the treatment without its dose, by which trials are grouped
+    against: str  # INACTIVE, or the comparator without its dose
+    direct: bool = True  # false where the intervention was given only with another drug that the comparator lacks
+    rows: list[Comparison] = field(default_factory=list)
+
+
+def find_pairs(search: Search, candidate: Candidate) -> list[Pair]:
+    """One pair for each treatment and comparator; the doses of a drug share one."""
+    pairs: dict[tuple[str, str], Pair] = {}
+    for first, second, has_control, row in _contrasts(candidate):
+        for is_reversed in _turns(search, candidate, first, second, has_control):
+            treatment, comparator = (second, first) if is_reversed else (first, second)
+            pair = _pair(search, candidate, treatment, comparator)
+            pair = pairs.setdefault((pair.agent, pair.against), pair)
+            if row:
+                pair.rows.append(_reversed(row) if is_reversed else row)
+    return list(pairs.values())
+
+
+def assumed_pair(search: Search, candidate: Candidate) -> Pair | None:
+    """For an article whose groups are not known, such as a review: the title says what was compared."""
+    title = candidate.document.title
+    named = [concept.name for concept in find_concepts(title) if concept.kind in ("drug", "procedure", "device")]
+    intervention = search.intervention
+    if intervention:
+        named = [name for name in named if intervention.coverage(Passage(name)) > NAMES_IT]
+    treatment = named[0] if len(named) == 1 or (named and not intervention) else intervention and intervention.text
+    if not treatment:
+        return None
+    if search.comparator:
+        against = INACTIVE if search.comparator.inactive else search.comparator.text
+        return Pair(treatment, search.comparator.text, treatment, against)
+    is_head_to_head = _HEAD_TO_HEAD.search(title) and "placebo" not in title.lower()
+    return Pair(treatment, None, treatment, UNNAMED if is_head_to_head else INACTIVE)
+
+
+def gives(element: Element, candidate: Candidate, group: str) -> float:
+    """How well a group's name says that it got the element. "No aspirin" does not say so."""
+    if element.inactive and comparator_kind(group) != "active":
+        return 1.0
+    given = group if element.inactive else _NOT_GIVEN.sub("", group)
+    return element.coverage(candidate.passage(" ".join([given, *drug_classes(given)])))
+
+
+def _contrasts(candidate: Candidate) -> Iterator[tuple[str, str, bool, Comparison | None]]:
+    for row in candidate.comparisons:
+        yield row["treatment"], row["comparator"], row["comparator_role"] == "control", row
+    arms = sorted(candidate.arms, key=lambda arm: arm.role == "control")
+    for first, second in combinations(arms, 2):
+        if first.role != "control":
+            yield first.words, second.words, second.role == "control", None
+
+
+def _turns(search: Search, candidate: Candidate, first: str, second: str, has_control: bool) -> list[bool]:
+    """Whether the two groups fit the question as they stand (False), the other way round (True), both or neither."""
+    if not search.intervention:
+        return [False] if has_control or agent_of(first) == agent_of(second) else [False, True]
+    fits = [_fit(search, search.intervention, candidate, *sides) for sides in ((first, second), (second, first))]
+    if max(fits) == 0 or fits[0] == fits[1]:
+        return []
+    return [fits[1] > fits[0]]
+
+
+def _fit(search: Search, intervention: Element, candidate: Candidate, treatment: str, comparator: str) -> float:
+    own, other = (gives(intervention, candidate, group) for group in (treatment, comparator))
+    if own <= NAMES_IT:
+        return 0.0
+    if not (asked := search.comparator):
+        return own if own > other else 0.0
+    is_add_on = asked.inactive and _is_add_on(treatment, comparator)
+    if not is_add_on and (match := gives(asked, candidate, comparator)) <= NAMES_IT:
+        return 0.0
+    # Doses are no index terms, so the plain words settle "80 mg" against "10 mg".
+    likeness = _overlap(intervention.text, treatment) + _overlap(asked.text, comparator)
+    return own + (1.0 if is_add_on else match) + likeness / 10
+
+
+def _overlap(first: str, second: str) -> float:
+    ones, others = set(words(first)), set(words(second))
+    return len(ones & others) / len(ones | others)
+
+
+def _pair(search: Search, candidate: Candidate, treatment: str, comparator: str) -> Pair:
+    shared = treatment_agents(comparator)
+    added = [agent for agent in treatment_agents(treatment) if agent not in shared]
+    is_inactive = comparator_kind(comparator) != "active" or _is_add_on(treatment, comparator)
+    needs = search.intervention.needs if search.intervention and search.intervention.names_drug else ()
+    direct = not needs or all(
+        any(need.credit(Passage(" ".join([agent, *drug_classes(agent)]))) for need in needs) for agent in added
+    )
+    if not is_inactive and shared and not added:
+        return Pair(treatment, comparator, normalise(treatment, "treatment"), normalise(comparator, "treatment"))
+    agent = " + ".join(sorted(added)) or agent_of(treatment)
+    return Pair(treatment, comparator, agent, INACTIVE if is_inactive else agent_of(comparator), direct)
+
+
+def agent_of(group: str) -> str:
+    return " + ".join(sorted(treatment_agents(group))) or normalise(group, "treatment")
+
+
+def _is_add_on(treatment: str, comparator: str) -> bool:
+    """A plus B against B alone tests A against no A."""
+    base = Passage(comparator).terms - EMPTY_TERMS
+    return bool(re.search(r"\+|\b(?:plus|and|with)\b", treatment)) and base < Passage(treatment).terms - EMPTY_TERMS
+
+
+def _reversed(row: Comparison) -> Comparison:
+    turned = dict(row)
+    for suffix in ("", "_events", "_total", "_risk"):
+        turned[f"treatment{suffix}"], turned[f"comparator{suffix}"] = (
+            row[f"comparator{suffix}"],
+            row[f"treatment{suffix}"],
+        )
+    for name, source in (("arr", "arr"), ("arr_low", "arr_high"), ("arr_high", "arr_low")):
+        turned[name] = None if row[source] is None else 0.0 - row[source]
+    return turned | {"nnt": row["nnh"], "nnh": row["nnt"], "nnt_interval": row["reversed_nnt_interval"]}

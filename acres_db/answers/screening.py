@@ -1,0 +1,128 @@
+"""Decide whether an article is on the question, and say why if it is not."""
+
+import re
+from collections.abc import Iterable
+
+from acres_db.answers.candidate import TRIAL, Candidate
+from acres_db.answers.matching import Element, Search
+from acres_db.answers.pairs import NAMES_IT, find_pairs, gives
+from acres_db.vocabulary import comparator_kind, treatment_agents
+
+MENTIONS_IT = 0.7  # the coverage at which a whole article is taken to mention an element
+
+RETRACTED = "retracted"
+BY_HAND = "excluded by hand"
+WEAKER_DESIGN = "weaker design than the other evidence"
+_NO_EVIDENCE_IN = {"protocol": "a protocol, with no results", "animal or laboratory study": "not a study of people"}
+
+_FEW_WORDS = r"(?:(?!(?:in|among|for|after|versus|randomi[sz]ed|were|was)\b)[^\s,.;:]+ ?){1,5}"
+_BACKGROUND_TREATMENT = re.compile(
+    r"\b(?:(?:patients|subjects|people|adults|women|men|children|failure|already|not|while) (?:receiving|taking|on"
+    r"|treated with)|despite|added to|add-on to|in addition to|on top of|(?:intoleran|refractory|resistant"
+    r"|unresponsive)"
+    rf"\w* (?:to|of)|background|concomitant|independent of|regardless of|adjust\w+ for|without) {_FEW_WORDS}",
+    re.IGNORECASE,
+)
+_NOT_THE_PATIENTS = re.compile(
+    r"\b(?:without|free of|no (?:history|evidence) of|not known to have|exclud\w+|(?:risk|incidence|development) of"
+    rf"|new-onset|incident|(?:end ?points?|outcomes?) (?:was|were|included)) {_FEW_WORDS}",
+    re.IGNORECASE,
+)
+_PREVENTED = re.compile(rf"\bprevent(?:ion of|ing|s)? {_FEW_WORDS}", re.IGNORECASE)
+
+
+def unusable(candidate: Candidate) -> str | None:
+    """Why the article is no evidence on any question."""
+    if candidate.retracted:
+        return RETRACTED
+    return _NO_EVIDENCE_IN.get(candidate.source.design)
+
+
+def off_question(search: Search, candidate: Candidate) -> str | None:
+    if not candidate.document.abstract:
+        return "no abstract"
+    if search.population and not _studies_population(search, search.population, candidate):
+        return f"not a study of {search.population.text}"
+    if search.intervention and (reason := _misses_intervention(search, search.intervention, candidate)):
+        return reason
+    if search.outcome and not _reports_outcome(search, search.outcome, candidate):
+        return f"does not report {search.outcome.text}"
+    if not search.intervention and not _addresses_type(search, candidate):
+        return f"not a study of {search.question.type}"
+    return None
+
+
+def _names(element: Element, candidate: Candidate, texts: Iterable[str]) -> bool:
+    return element.coverage(candidate.passage(" ".join(texts))) > NAMES_IT
+
+
+def _studies_population(search: Search, population: Element, candidate: Candidate) -> bool:
+    if population.coverage(candidate.whole) < MENTIONS_IT:
+        return False
+    texts = [_NOT_THE_PATIENTS.sub(" ", text) for text in (candidate.document.title, *candidate.aims)]
+    if search.outcome and search.question.type != "prevention":
+        texts = [_PREVENTED.sub(" ", text) for text in texts]
+    focus = candidate.passage(" ".join([*candidate.conditions, *texts]))
+    diseases = [need for need in population.needs if need.kind == "disease"]
+    if diseases:
+        return diseases[0].credit(focus) > 0
+    return population.coverage(focus) > NAMES_IT
+
+
+def _misses_intervention(search: Search, intervention: Element, candidate: Candidate) -> str | None:
+    passing = f"not a study of {intervention.text}"
+    if intervention.coverage(candidate.whole) < MENTIONS_IT and not intervention.inactive:
+        return passing
+    if search.question.purpose == "treatment" and len(candidate.arms) > 1:
+        if find_pairs(search, candidate):
+            return None
+        given = [gives(intervention, candidate, arm.words) > NAMES_IT for arm in candidate.arms]
+        if search.comparator and any(given):
+            return f"not compared with {search.comparator.text}"
+        if all(given):
+            return f"every group had {intervention.text}"
+        if any(treatment_agents(arm.words) for arm in candidate.arms):
+            return passing
+    # A trial's groups may have been missed, or be named "intervention" and "control"; a review has none.
+    texts = [
+        candidate.document.title,
+        *(candidate.aims if candidate.source.design != TRIAL or not candidate.arms else ()),
+    ]
+    if not any(_names(intervention, candidate, [_BACKGROUND_TREATMENT.sub(" ", text)]) for text in texts):
+        return passing
+    if search.comparator and not _has_comparator(search.comparator, candidate):
+        return f"not compared with {search.comparator.text}"
+    return None
+
+
+def _has_comparator(comparator: Element, candidate: Candidate) -> bool:
+    if comparator.inactive:
+        return not candidate.arms or any(comparator_kind(arm.words) != "active" for arm in candidate.arms)
+    return _names(comparator, candidate, [candidate.document.title, *candidate.aims])
+
+
+def _reports_outcome(search: Search, outcome: Element, candidate: Candidate) -> bool:
+    if outcome.coverage(candidate.whole) <= NAMES_IT:
+        return False
+    if not search.intervention and not search.population:
+        return _names(
+            outcome, candidate, [candidate.document.title, *(o.words for o in candidate.outcomes if o.is_primary)]
+        )
+    texts = [*candidate.results, *(row["outcome"] for row in candidate.comparisons)]
+    return _names(outcome, candidate, texts)
+
+
+_TYPE_WORDS = {
+    "diagnosis": re.compile(r"\b(?:diagnos(?:is|tic|ing)|sensitivity|specificity|accuracy|detect)", re.IGNORECASE),
+    "prognosis": re.compile(r"\b(?:prognos|predict|natural history|survival|long-term outcome|course)", re.IGNORECASE),
+    "cause": re.compile(r"\b(?:risk|associat|cause|a?etiolog)", re.IGNORECASE),
+    "screening": re.compile(r"\bscreen", re.IGNORECASE),
+}
+_TREATS = re.compile(r"\b(?:treat|therap|efficacy|effect|manag|prevent|intervention|trial)", re.IGNORECASE)
+
+
+def _addresses_type(search: Search, candidate: Candidate) -> bool:
+    """With no intervention or test to go by, the title must show that the study asks this type of question."""
+    if cue := _TYPE_WORDS.get(search.question.type):
+        return bool(cue.search(candidate.document.title))
+    return candidate.source.design == TRIAL or bool(_TREATS.search(candidate.document.title))

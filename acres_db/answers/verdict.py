@@ -1,0 +1,160 @@
+"""From the readings of one intervention, comparator and outcome to a graded recommendation."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from acres_db.answers.answer import Direction, Pooled, Recommendation, Verdict
+from acres_db.answers.grade import describe_studies, sort_grade
+from acres_db.answers.pooling import pool
+from acres_db.answers.question import Question
+from acres_db.answers.readings import Reading, harms_of, polarity_of
+from acres_db.answers.weighing import SURE, Balance, count_once, size_of, weigh
+from acres_db.vocabulary import normalise
+
+MAIN_OUTCOME = "each study's main outcome"
+FEWEST_PATIENTS = 30
+
+
+def recommend(
+    question: Question, intervention: str, comparator: str, readings: Sequence[Reading], *, inactive: bool
+) -> Recommendation:
+    """`inactive` says that the comparator is placebo or usual care."""
+    noted = count_once(readings)
+    studies = [reading for reading in noted if not reading.finding.note]
+    pooled, studies = pool(studies) if question.outcome else (None, studies)
+    balance = weigh(studies, pooled, _pooled_vote(question, pooled))
+    agreeing = [r for r in studies if r.vote == balance.vote and balance.state != "conflicting"]
+    doubt = _doubt(studies, agreeing, balance)
+    verdict = "insufficient" if doubt else _verdict(question, balance, agreeing or studies, inactive)
+    if verdict == "insufficient" and not doubt:
+        doubt = f"it is not known whether more {question.outcome} is good or bad"
+    direction = _direction(question, balance, agreeing)
+
+    findings = [reading.finding for reading in studies]
+    sure = [r.finding for r in agreeing if (r.finding.confidence or 0) >= SURE and not doubt]
+    grade, why = sort_grade(findings, sure, balance.consistent)
+    felt = sum(reading.patient_oriented for reading in studies)
+    orientation = (
+        "patient-oriented" if felt == len(studies) else "partly patient-oriented" if felt else "disease-oriented"
+    )
+    is_unanimous = len(agreeing) == len(studies)
+    reasons = [
+        f"{describe_studies(findings, 'consistent ' if is_unanimous else '')}, {orientation} outcome",
+        *([] if is_unanimous else _tally(question, studies)),
+        *_on_pooling(balance, pooled),
+        *([f"No verdict: {doubt}"] if doubt else []),
+        f"Grade {grade}: {why}",
+        *_limits(studies, grade),
+        *_not_counted(noted),
+    ]
+    outcome = question.outcome or MAIN_OUTCOME
+    return Recommendation(
+        intervention=intervention,
+        comparator=comparator,
+        outcome=outcome,
+        direction=direction,
+        verdict=verdict,
+        sor_grade=grade,
+        statement=_statement(intervention, comparator, question.outcome, direction, verdict),
+        reasons=tuple(reasons),
+        findings=(*findings, *(reading.finding for reading in noted if reading.finding.note)),
+        harms=tuple(harm for reading in studies for harm in harms_of(reading)),
+        pooled=pooled,
+    )
+
+
+def _pooled_vote(question: Question, pooled: Pooled | None) -> int:
+    if not pooled or not question.outcome:
+        return 0
+    rise = (pooled.low > 1) - (pooled.high < 1)
+    is_opposite = {polarity_of(question), pooled.polarity} == {"good", "bad"}
+    return -rise if is_opposite and pooled.outcome != normalise(question.outcome, "outcome") else rise
+
+
+def _doubt(studies: Sequence[Reading], agreeing: Sequence[Reading], balance: Balance) -> str | None:
+    """Why the studies, though they agree, cannot carry a verdict."""
+    tier = studies[0].candidate.tier
+    if tier == 3:
+        return "no controlled study or systematic review reports this"
+    if balance.state == "conflicting" or balance.by_pooling:
+        return None
+    if tier == 2 and len(agreeing) == 1:
+        return "one study without randomization"
+    if all(reading.candidate.secondary_report for reading in agreeing):
+        return "only subgroup or post hoc reports"
+    if all(size_of(reading) for reading in agreeing) and sum(map(size_of, agreeing)) < FEWEST_PATIENTS:
+        return f"fewer than {FEWEST_PATIENTS} patients"
+    all_misread = 1.0
+    for reading in agreeing:
+        all_misread *= 1 - (reading.finding.confidence or 0)
+    return "the wording of the abstracts is unclear; read the sentences" if all_misread > 1 - SURE else None
+
+
+def _verdict(question: Question, balance: Balance, agreeing: Sequence[Reading], inactive: bool) -> Verdict:
+    if balance.state == "conflicting":
+        return "conflicting"
+    if balance.state == "no difference":
+        shown = sum(size_of(reading) or 1 for reading in agreeing if reading.non_inferior)
+        is_shown = not inactive and 2 * shown > sum(size_of(reading) or 1 for reading in agreeing)
+        return "non-inferior" if is_shown else "no difference shown"
+    benefits = {reading.finding.benefit for reading in agreeing} & {"better", "worse"}
+    if question.outcome and (polarity := polarity_of(question)) != "unknown":
+        benefits = {"better" if (balance.vote > 0) == (polarity == "good") else "worse"}
+    if benefits == {"better"}:
+        return "favoured"
+    return "insufficient" if benefits != {"worse"} else "harmful" if inactive else "less effective"
+
+
+def _direction(question: Question, balance: Balance, agreeing: Sequence[Reading]) -> Direction:
+    if balance.state != "difference":
+        return "uncertain" if balance.state == "conflicting" else "no difference"
+    if question.outcome:
+        return "higher" if balance.vote > 0 else "lower"
+    # The main outcomes differ from study to study, and so may the way that is better.
+    directions = {reading.finding.direction for reading in agreeing}
+    return "higher" if directions == {"higher"} else "lower" if directions == {"lower"} else "uncertain"
+
+
+def _statement(intervention: str, comparator: str, outcome: str | None, direction: Direction, verdict: Verdict) -> str:
+    subject = f"{intervention[:1].upper()}{intervention[1:]} versus {comparator}"
+    if not outcome:
+        return f"{subject}: {'insufficient evidence' if verdict == 'insufficient' else verdict}, on {MAIN_OUTCOME}."
+    phrases = {
+        "insufficient": f"insufficient evidence on {outcome}",
+        "conflicting": f"conflicting evidence on {outcome}",
+        "non-inferior": f"non-inferior for {outcome}",
+        "no difference shown": f"no difference shown in {outcome}",
+    }
+    return f"{subject}: {phrases.get(verdict, f'{verdict} ({outcome} {direction})')}."
+
+
+def _tally(question: Question, studies: Sequence[Reading]) -> list[str]:
+    names = {1: "Higher", -1: "Lower"} if question.outcome else {1: "Better", -1: "Worse"}
+    return [
+        f"{name}: {describe_studies(findings)}"
+        for vote, name in (*names.items(), (0, "No difference shown"))
+        if (findings := [reading.finding for reading in studies if reading.vote == vote])
+    ]
+
+
+def _on_pooling(balance: Balance, pooled: Pooled | None) -> list[str]:
+    if balance.by_pooling:
+        return ["The difference shows when the trials are pooled, though many are not significant alone"]
+    if pooled and pooled.low < 1 < pooled.high and balance.state == "difference":
+        return [f"The pooled interval of {pooled.trials} trials includes no difference; the verdict weighs every study"]
+    return []
+
+
+def _limits(studies: Sequence[Reading], grade: str) -> list[str]:
+    """What keeps the largest of the limited studies from level 1."""
+    limited = [reading for reading in studies if reading.finding.level == 2 and reading.candidate.quality_reasons]
+    return [f"{r.finding.label}: {'; '.join(r.candidate.quality_reasons)}" for r in limited[: 2 if grade == "B" else 0]]
+
+
+def _not_counted(readings: Sequence[Reading]) -> list[str]:
+    kinds = Counter(
+        "further report of a study already counted" if note.startswith("another") else note
+        for reading in readings
+        if (note := reading.finding.note)
+    )
+    return [f"Not counted: {'; '.join(f'{kind} ({count})' for kind, count in kinds.items())}"] if kinds else []

@@ -1,0 +1,133 @@
+"""Weigh the studies of one intervention, comparator and outcome by size and level, to see which way they point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from acres_db.answers.answer import Pooled
+from acres_db.answers.candidate import REVIEWS, TRIAL
+from acres_db.answers.readings import Reading
+
+UNKNOWN_SIZE = 50
+GOOD_STUDY_WEIGHT = 2
+CONSISTENT_SHARE = 2 / 3
+SURE = 0.7  # the confidence at which one reading can carry a verdict or a grade
+
+
+@dataclass(frozen=True, slots=True)
+class Balance:
+    state: Literal["difference", "no difference", "conflicting"]
+    vote: int  # the way that most of the significant weight points
+    share: float  # of the weight that agrees with the state
+    consistent: bool
+    by_pooling: bool = False
+
+
+def count_once(readings: Sequence[Reading]) -> list[Reading]:
+    """Note on each reading that does not count why not. The readings that count come first, the weightiest on top."""
+    best_tier = min(reading.candidate.tier for reading in readings)
+    has_main_report = any(_is_trial(r) and not r.candidate.secondary_report for r in readings)
+    counted: dict[object, Reading] = {}
+    noted = []
+    for reading in sorted(readings, key=_precedence):
+        identities = _identities(reading)
+        earlier = next((counted[identity] for identity in identities if identity in counted), None)
+        note = None
+        if earlier and earlier.candidate is reading.candidate:
+            note = "another comparison of the same trial"
+        elif earlier:
+            note = f"another report of {earlier.finding.label}"
+        elif reading.candidate.tier > best_tier:
+            note = "weaker design than the other evidence"
+        elif reading.candidate.secondary_report and _is_trial(reading) and has_main_report:
+            note = "subgroup or post hoc report"
+        else:
+            counted |= dict.fromkeys(identities, reading)
+        noted.append(replace(reading, finding=replace(reading.finding, note=note)))
+    return sorted(noted, key=lambda r: (r.finding.note is not None, _is_review(r), r.finding.level, -size_of(r)))
+
+
+def size_of(reading: Reading) -> int:
+    return reading.finding.size
+
+
+def weigh(studies: Sequence[Reading], pooled: Pooled | None = None, pooled_vote: int = 0) -> Balance:
+    """`studies` holds one reading for each study. `pooled_vote` is 0 where the pooled interval includes 1."""
+    weights = _weights(studies)
+    share = {vote: sum(w for r, w in zip(studies, weights, strict=True) if r.vote == vote) for vote in (1, 0, -1)}
+    lead = 1 if share[1] >= share[-1] else -1
+    agreeing, opposing = share[lead], share[-lead]
+    in_pool = sum(size_of(r) for r in studies if r.finding.pooled_weight is not None)
+    pool_speaks = pooled is not None and in_pool >= CONSISTENT_SHARE * sum(size_of(r) for r in studies if _is_trial(r))
+
+    if opposing >= 0.15 and opposing >= agreeing / 3:
+        return Balance("conflicting", lead, agreeing, consistent=False)
+    if pool_speaks and pooled_vote and share[-pooled_vote] < 0.1:
+        is_clear = share[pooled_vote] >= CONSISTENT_SHARE
+        return Balance("difference", pooled_vote, share[pooled_vote], is_clear, by_pooling=not is_clear)
+    needed = CONSISTENT_SHARE if pool_speaks else 0.5
+    if agreeing > needed and not _is_outranked(studies, lead):
+        return Balance("difference", lead, agreeing, agreeing >= CONSISTENT_SHARE and opposing < 0.1)
+    if agreeing >= 1 - CONSISTENT_SHARE:
+        return Balance("conflicting", lead, agreeing, consistent=False)
+    return Balance("no difference", 0, share[0], share[0] >= CONSISTENT_SHARE)
+
+
+def _is_outranked(studies: Sequence[Reading], vote: int) -> bool:
+    """Whether the good studies, or a larger study than a lone supporter, say otherwise."""
+    supporters = [reading for reading in studies if reading.vote == vote]
+    if len(supporters) == 1 and any(size_of(r) > size_of(supporters[0]) for r in studies if r.vote != vote):
+        return True
+    good = [reading for reading in studies if reading.candidate.quality == "good"]
+    return bool(good) and sum(w for r, w in zip(good, _weights(good), strict=True) if r.vote == vote) < 0.5
+
+
+def _weights(studies: Sequence[Reading]) -> list[float]:
+    """Shares of 1. Reviews cover the same trials over again, so together they weigh as one: as the largest of them."""
+    weights = [
+        (size_of(r) or UNKNOWN_SIZE)
+        * (GOOD_STUDY_WEIGHT if r.candidate.quality == "good" else 1)
+        * (r.finding.confidence or 1.0)
+        for r in studies
+    ]
+    of_reviews = [weight for r, weight in zip(studies, weights, strict=True) if _is_review(r)]
+    if of_reviews:
+        of_trials = sum(weights) - sum(of_reviews)
+        scale = max(*of_reviews, of_trials / 2) / sum(of_reviews)
+        weights = [weight * scale if _is_review(r) else weight for r, weight in zip(studies, weights, strict=True)]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _precedence(reading: Reading) -> tuple[object, ...]:
+    candidate, finding = reading.candidate, reading.finding
+    return (
+        candidate.tier,
+        candidate.secondary_report,
+        reading.row is None or reading.row["review"] is None,
+        finding.basis != "numbers",
+        -size_of(reading),
+        candidate.source.year or 9999,
+        finding.article_id,
+        -(finding.treatment_total or 0),
+    )
+
+
+def _identities(reading: Reading) -> list[object]:
+    """Besides the stored link, two trials of one treatment with the same large size, or the same counts, are one."""
+    finding = reading.finding
+    identities: list[object] = [reading.candidate.study_id]
+    if _is_trial(reading) and size_of(reading) >= 200 and size_of(reading) % 50:
+        identities.append((reading.pair.agent, size_of(reading)))
+    counts = (finding.treatment_events, finding.treatment_total, finding.comparator_events, finding.comparator_total)
+    if None not in counts:
+        identities.append((reading.pair.agent, counts))
+    return identities
+
+
+def _is_trial(reading: Reading) -> bool:
+    return reading.finding.design == TRIAL
+
+
+def _is_review(reading: Reading) -> bool:
+    return reading.finding.design in REVIEWS

@@ -1,0 +1,218 @@
+"""From stored trials to verdicts, grades and pooled results."""
+
+import pytest
+from builders import result, store, trial
+
+from acres_db.answers.meta_analysis import Counts, meta_analyse
+from acres_db.article import Article, Section
+from acres_db.etl.ingest import ingest_records
+from acres_db.etl.questions.asking import ask, refresh_questions
+from acres_db.etl.questions.store import load_answer
+
+QUESTION = "Do beta-blockers reduce mortality in heart failure?"
+
+
+def sized(pmid, treated, control, size, outcome="death", others=(), **options):
+    """A double-blind trial with `size` patients in each group."""
+    names = ("polarity", "orientation", "confidence", "time", "basis", "subgroup")
+    of_result = {name: options.pop(name) for name in names if name in options}
+    flags = {"blinding": "double"} | options.pop("flags", {})
+    main = result(outcome, (treated, size), (control, size), **of_result)
+    return trial(pmid, main, *others, sizes=(size, size), flags=flags, **options)
+
+
+def works(pmid, **options):
+    return sized(pmid, 100 + 3 * pmid, 160, 1000 + pmid, **options)
+
+
+def first(connection, *trials, question=QUESTION, **options):
+    store(connection, *trials)
+    return ask(connection, question, **options)[0].recommendations[0]
+
+
+def verdict(advice):
+    return advice.verdict, advice.direction, advice.sor_grade
+
+
+def test_two_good_trials_of_a_class_give_grade_a(connection):
+    advice = first(connection, works(1), works(2, treatment="metoprolol"))
+    assert verdict(advice) == ("favoured", "lower", "A")
+    assert advice.reasons[0] == "2 consistent randomized trials, 4,006 patients, patient-oriented outcome"
+    assert (advice.intervention, sorted(advice.pmids), advice.pooled) == ("beta-blockers", [1, 2], None)
+
+
+@pytest.mark.parametrize(
+    ("trials", "expected"),
+    [
+        ([(100, 160, 1001)], ("favoured", "lower", "B")),
+        ([(5, 20, 41), (6, 21, 42)], ("favoured", "lower", "B")),
+        ([(150, 155, 1001), (151, 149, 1002)], ("no difference shown", "no difference", "A")),
+        ([(5, 20, 41), (6, 21, 42), (150, 155, 1001)], ("no difference shown", "no difference", "B")),
+        ([(100, 160, 901), (150, 155, 1001)], ("conflicting", "uncertain", "B")),
+        ([(100, 160, 1001), (160, 100, 902)], ("conflicting", "uncertain", "B")),
+        ([(160, 100, 1001), (161, 101, 1002)], ("harmful", "higher", "A")),
+        ([(1, 9, 10)], ("insufficient", "lower", "B")),
+    ],
+)
+def test_studies_are_weighed_by_size_and_level(connection, trials, expected):
+    assert verdict(first(connection, *(sized(pmid, *t) for pmid, t in enumerate(trials, 1)))) == expected
+
+
+def test_a_surrogate_outcome_is_grade_c(connection):
+    trials = [works(pmid, outcome="raised serum creatinine", orientation="disease") for pmid in (1, 2)]
+    advice = first(connection, *trials, question="Does bisoprolol prevent raised serum creatinine in heart failure?")
+    assert verdict(advice) == ("favoured", "lower", "C")
+
+
+def test_reports_of_one_trial_count_once(connection):
+    advice = first(connection, *(works(pmid, registry_ids=("NCT00000001",)) for pmid in (1, 2, 3)))
+    assert (advice.sor_grade, len(advice.pmids), advice.pooled) == ("B", 1, None)
+    assert sum("another report" in (finding.note or "") for finding in advice.findings) == 2
+
+
+def test_a_positive_post_hoc_report_does_not_outweigh_a_main_report(connection):
+    advice = first(connection, sized(1, 30, 31, 201), works(2, flags={"secondary": True}))
+    assert (advice.verdict, advice.pmids) == ("no difference shown", [1])
+
+
+@pytest.mark.parametrize("pmids", [(), (1, 2)])
+def test_a_retracted_paper_counts_for_nothing(connection, pmids):
+    store(connection, works(1, publication_types=("Retracted Publication",)), sized(2, 30, 31, 201))
+    answer, _ = ask(connection, QUESTION, pmids)
+    assert (answer.recommendations[0].verdict, answer.recommendations[0].pmids) == ("no difference shown", [2])
+    assert [(source.pmid, source.reason) for source in answer.excluded_articles] == [(1, "retracted")]
+    assert not answer.near_misses
+
+
+@pytest.mark.parametrize(
+    ("question", "expected", "nnt", "nnh"),
+    [
+        ("Does carvedilol reduce mortality compared with metoprolol?", ("favoured", "lower"), 18, None),
+        ("Does metoprolol reduce mortality compared with carvedilol?", ("less effective", "higher"), None, 18),
+        ("Does carvedilol improve survival more than metoprolol?", ("favoured", "higher"), 18, None),
+    ],
+)
+def test_the_answer_is_turned_to_face_the_question(connection, question, expected, nnt, nnh):
+    advice = first(connection, works(1, treatment="carvedilol", comparator="metoprolol"), question=question)
+    finding = advice.findings[0]
+    assert ((advice.verdict, advice.direction), finding.nnt, finding.nnh) == (expected, nnt, nnh)
+    assert finding.nnt_interval.startswith("NNT" if nnt else "NNH")
+    assert finding.treatment in question.split()[1]
+
+
+def test_other_outcomes_do_not_stand_in_for_mortality(connection):
+    others = [result(name, (50, 1001), (150, 1001)) for name in ("death or hospitalization", "sudden death")]
+    assert first(connection, sized(1, 150, 155, 1001, others=others)).verdict == "no difference shown"
+
+
+def test_a_drug_gets_no_credit_for_its_class_or_for_a_combination(connection):
+    trials = [
+        works(1),
+        sized(2, 150, 155, 1002, treatment="bucindolol"),
+        works(3, treatment="bucindolol plus enalapril"),
+    ]
+    advice = first(connection, *trials, question="Does bucindolol reduce mortality in heart failure?")
+    assert (advice.verdict, advice.pmids) == ("no difference shown", [2])
+
+
+def test_adding_a_drug_to_another_tests_the_added_drug(connection):
+    store(connection, works(1, treatment="bisoprolol plus enalapril", comparator="enalapril alone"))
+    assert ask(connection, QUESTION)[0].recommendations[0].verdict == "favoured"
+    assert not ask(connection, "Does enalapril reduce mortality in heart failure?")[0].recommendations
+
+
+@pytest.mark.parametrize("pmids", [(), (1,)])
+@pytest.mark.parametrize("drug", ["nebivolol", "zorbatrexin"])
+def test_a_drug_that_is_not_there_has_no_evidence(connection, drug, pmids):
+    store(connection, works(1), works(2))
+    answer, _ = ask(connection, f"Does {drug} reduce mortality in heart failure?", pmids)
+    assert answer.recommendations == answer.near_misses == ()
+    assert answer.bottom_line.startswith("No evidence found in this database.")
+
+
+def test_articles_about_something_else_stay_out(connection):
+    hypertension = works(2, condition="hypertension", others=[result("heart failure")])
+    background = works(3, treatment="valsartan", title="Valsartan in heart failure patients receiving beta-blockers")
+    store(connection, works(1), hypertension, background, works(4, outcome="fatigue"))
+    answer, _ = ask(connection, QUESTION)
+    assert [source.pmid for source in answer.articles] == [1]
+    assert {source.pmid: source.reason for source in answer.excluded_articles} == {
+        2: "not a study of heart failure",
+        3: "not a study of beta-blockers",
+        4: "does not report mortality",
+    }
+
+
+def test_every_eligible_study_is_used(connection):
+    advice = first(connection, *(sized(pmid, 100 + pmid % 30, 170, 1000 + 100 * pmid + 1) for pmid in range(1, 61)))
+    assert (len(advice.pmids), advice.pooled.trials, advice.pooled.eligible) == (60, 60, 60)
+
+
+def test_pooling_turns_survival_into_death(connection):
+    survivors = sized(3, 1003 - 140, 1003 - 170, 1003, outcome="survival", polarity="good")
+    pooled = first(connection, works(1), works(2), survivors).pooled
+    expected = meta_analyse([Counts(103, 1001, 160, 1001), Counts(106, 1002, 160, 1002), Counts(140, 1003, 170, 1003)])
+    assert (pooled.risk_ratio, pooled.low, pooled.high) == pytest.approx(expected.pooled)
+    assert (pooled.outcome, pooled.control_risk) == ("mortality", 160 / 1001)
+    assert pooled.nnt == -(-1 // (160 / 1001 * (1 - pooled.risk_ratio)))
+
+
+@pytest.mark.parametrize(
+    "unlike",
+    [
+        {"confidence": 0.8},
+        {"time": ("30 days", 30)},
+        {"follow_up": None},
+        {"basis": "survival curve"},
+        {"comparator": "usual care"},
+        {"flags": {"cluster": True}},
+        {"flags": {"crossover": True}},
+    ],
+)
+def test_when_in_doubt_a_trial_is_not_pooled(connection, unlike):
+    assert first(connection, works(1), works(2), works(3, **unlike)).pooled is None
+    pooled = first(connection, works(4)).pooled
+    assert (pooled.trials, pooled.eligible) == (3, 4)
+
+
+def test_harms_stand_beside_the_benefit(connection):
+    advice = first(connection, works(1, others=[result("bradycardia", (90, 1001), (20, 1001))]))
+    assert [(harm.outcome, harm.nnh) for harm in advice.harms] == [("bradycardia", 15)]
+
+
+def test_an_open_question_gets_a_verdict_on_each_treatment(connection):
+    store(connection, sized(1, 150, 155, 1001, treatment="digoxin"), works(2, treatment="enalapril"))
+    answer, _ = ask(connection, "What is the best treatment for heart failure?")
+    found = [(advice.intervention, advice.verdict) for advice in answer.recommendations]
+    assert found == [("enalapril", "favoured"), ("digoxin", "no difference shown")]
+
+
+def test_a_diagnosis_question_gets_a_grade_and_no_verdict(connection):
+    text = (
+        "In this prospective cohort study we enrolled 640 consecutive patients with suspected appendicitis. "
+        "Ultrasound was compared with histology as the reference standard. Its sensitivity was 84%."
+    )
+    article = Article("Accuracy of ultrasound in appendicitis: a prospective cohort study", (Section(None, text),), 7)
+    ingest_records(connection, [article], workers=1)
+    answer, _ = ask(connection, "How accurate is ultrasound for diagnosing appendicitis?")
+    assert [verdict(advice) for advice in answer.recommendations] == [(None, None, "B")]
+    assert (answer.articles[0].level, len(answer.articles[0].summary)) == (1, 3)
+
+
+def test_an_answer_is_read_back_as_it_was_saved(connection):
+    store(connection, works(1), works(2), works(3, others=[result("bradycardia", (90, 1003), (20, 1003))]), works(4))
+    answer, _ = ask(connection, QUESTION, exclude=[4])
+    assert answer.recommendations[0].pooled and answer.recommendations[0].harms and answer.excluded == 1
+    assert load_answer(connection, answer.question_id) == answer
+
+
+def test_refreshing_says_what_changed_and_keeps_exclusions(connection):
+    store(connection, works(1), works(3))
+    answer, changes = ask(connection, QUESTION, exclude=[3])
+    assert changes == refresh_questions(connection) == []
+    store(connection, works(2))
+    [refreshed] = refresh_questions(connection)
+    assert "was favoured, grade B; now favoured, grade A" in " ".join(refreshed.changes)
+    assert "Added to the evidence: PMID 2" in refreshed.changes
+    again, changes = ask(connection, QUESTION.upper())
+    assert (again.question_id, changes, sorted(again.recommendations[0].pmids)) == (answer.question_id, [], [1, 2])
