@@ -32,7 +32,7 @@ def ingest(
     with open_database(db, create=True) as connection:
         tally = Tally(skipped_files=skipped)
         ingest_sources(connection, sources, workers=workers, only=only, scheduler=scheduler, tally=tally)
-    return _tally_frame(tally)
+    return tally_frame(tally)
 
 
 def reextract(*, db: DatabasePath = None, everything: bool = False, workers: int | None = None) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def reextract(*, db: DatabasePath = None, everything: bool = False, workers: int
     from acres_db.etl.ingest import outdated_articles, reextract_articles
 
     with open_database(db, write=True) as connection:
-        return _tally_frame(reextract_articles(connection, outdated_articles(connection, everything), workers))
+        return tally_frame(reextract_articles(connection, outdated_articles(connection, everything), workers))
 
 
 def query(sql_or_name: str, /, *, db: DatabasePath = None, **parameters: object) -> pd.DataFrame:
@@ -86,7 +86,7 @@ def queries_table() -> Table:
     return Table(("name", "title", "parameters", "description"), rows)
 
 
-def _tally_frame(tally: Tally) -> pd.DataFrame:
+def tally_frame(tally: Tally) -> pd.DataFrame:
     counts = tally.counts()
     frame = Table(list(counts), [list(counts.values())]).to_frame()
     for name in ("rejected", "skipped_files", "not_analysed"):

@@ -12,17 +12,11 @@ _TABLES = """
     SELECT view_name, 'view', comment FROM duckdb_views() WHERE NOT internal
     ORDER BY kind DESC, name
 """
-# A view that repeats the columns of comparisons shares their descriptions.
 _COLUMNS = """
-    WITH described AS (SELECT * FROM duckdb_columns() WHERE NOT internal)
-    SELECT c.table_name AS "table", c.column_name AS "column", c.data_type AS type,
-        coalesce(c.comment, source.comment) AS description
-    FROM described c
-    LEFT JOIN described source
-        ON c.table_name = 'ranked_comparisons' AND source.table_name = 'comparisons'
-        AND source.column_name = c.column_name
-    WHERE c.table_name = coalesce(?, c.table_name)
-    ORDER BY c.table_name, c.column_index
+    SELECT table_name AS "table", column_name AS "column", data_type AS type, comment AS description
+    FROM duckdb_columns()
+    WHERE NOT internal AND table_name = coalesce(?, table_name)
+    ORDER BY table_name, column_index
 """
 _MACROS = """
     SELECT function_name || '(' || array_to_string(parameters, ', ') || ')' AS macro, comment AS description

@@ -71,6 +71,7 @@ def migrate(connection: Connection, up_to: int | None = None) -> None:
         with transaction(connection):
             for path in pending.values():
                 connection.execute(path.read_text(encoding="utf-8"))
+            _describe_copied_columns(connection)
             connection.execute("UPDATE acres_meta SET format_version = ?", [max(pending)])
 
 
@@ -85,6 +86,19 @@ def format_version(connection: Connection) -> int | None:
 def last_changed(connection: Connection) -> datetime | None:
     """When articles were last loaded or deleted, in UTC."""
     return connection.execute("SELECT loaded_at FROM acres_meta").fetchall()[0][0]
+
+
+def _describe_copied_columns(connection: Connection) -> None:
+    """The ranking view and its cache repeat the columns of `comparisons`, whose descriptions are written once."""
+    sql = """
+        SELECT table_name, column_name, comment FROM duckdb_columns()
+        WHERE table_name IN ('comparisons', 'ranked_comparisons', 'ranking_cache')
+    """
+    columns = connection.execute(sql).fetchall()
+    comments = {column: comment.replace("'", "''") for _, column, comment in columns if comment}
+    for table, column, comment in columns:
+        if not comment and column in comments:
+            connection.execute(f"COMMENT ON COLUMN {table}.{column} IS '{comments[column]}'")
 
 
 def _connect(path: Path, read_only: bool) -> Connection:

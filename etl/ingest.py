@@ -11,6 +11,7 @@ from acres_db.etl import jobs
 from acres_db.etl.database import Connection
 from acres_db.etl.load import Loader, Prepared
 from acres_db.etl.planning import Item, Plan, plan_batch
+from acres_db.etl.ranking import refresh_cache
 from acres_db.etl.readers import Source, read_source
 from acres_db.etl.stored import stored_articles
 from acres_db.etl.studies import link_studies
@@ -75,7 +76,7 @@ def outdated_articles(connection: Connection, everything: bool = False) -> list[
 def _ingest(connection: Connection, items: Iterable[Item], pool: Workers, tally: Tally) -> Tally:
     writer = _Writer(connection, pool, tally)
     failures: list[AcresError] = []
-    remaining = _until_failure(items, failures)
+    remaining = until_failure(items, failures)
     while batch := list(islice(remaining, writer.batch_size)):
         writer.write(plan_batch(connection, batch, writer.unwritten, tally))
     writer.finish()
@@ -84,7 +85,7 @@ def _ingest(connection: Connection, items: Iterable[Item], pool: Workers, tally:
     return tally
 
 
-def _until_failure(items: Iterable[Item], failures: list[AcresError]) -> Iterator[Item]:
+def until_failure(items: Iterable[Item], failures: list[AcresError]) -> Iterator[Item]:
     """Hold back a source's error until the whole records that came before it are stored."""
     try:
         yield from items
@@ -117,6 +118,7 @@ class _Writer:
     def finish(self) -> None:
         self.write(Plan())
         link_studies(self._connection)
+        refresh_cache(self._connection)
         self._tally.complete = True
 
 

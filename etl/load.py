@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from acres_db.etl.corrections.anchors import relocate
 from acres_db.etl.database import Connection, transaction
+from acres_db.etl.ranking import invalidate
 from acres_db.etl.rows import any_of, encode_rows, insert_encoded
 
 RETRACTION_NOTICE_LINKS = ("RetractionOf", "RetractedandRepublishedFrom")
@@ -60,6 +61,8 @@ class Loader:
         connection = self._connection
         concepts = {name for some in prepared for name in some.concepts} - self._known_concepts
         with transaction(connection):
+            if remove:
+                invalidate(connection, remove)
             for table in ARTICLE_TABLES:
                 if remove:
                     connection.execute(f"DELETE FROM {table} WHERE article_id IN {any_of(remove)}")

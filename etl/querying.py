@@ -10,6 +10,7 @@ import duckdb
 
 from acres_db.errors import AcresError
 from acres_db.etl.database import Connection, open_database
+from acres_db.etl.ranking import cache_is_current
 from acres_db.etl.rows import Table, fetch_table
 from acres_db.location import DatabasePath
 from acres_db.queries.named import NamedQuery, dollar_parameters, named_queries
@@ -20,23 +21,30 @@ _MEMORY_LIMIT = "4GB"
 @dataclass(frozen=True)
 class QueryResult:
     table: Table
+    total: int  # rows before any limit
     left_out: dict[str, int] = field(default_factory=dict)  # rows that the safe defaults hid, by reason
     named: NamedQuery | None = None
 
+    @classmethod
+    def first(cls, limit: int | None, table: Table, named: NamedQuery | None = None) -> "QueryResult":
+        return cls(Table(table.columns, table.rows[: limit or None]), len(table.rows), named=named)
 
-def run_query(db: DatabasePath, sql_or_name: str, parameters: Mapping[str, object]) -> QueryResult:
+
+def run_query(
+    db: DatabasePath, sql_or_name: str, parameters: Mapping[str, object], limit: int | None = None
+) -> QueryResult:
     if re.fullmatch(r"[\w-]*", sql_or_name.strip()):
         query = find_query(sql_or_name.strip())
         values = query.bind(parameters)
         with open_database(db) as connection:
-            return run_named(connection, query, values)
+            return run_named(connection, query, values, limit)
     with tempfile.TemporaryDirectory() as spill, open_database(db) as connection:
         # The order matters: each setting forbids changing those before it.
         connection.execute("SET temp_directory = ?", [spill])
         connection.execute(f"SET memory_limit = '{_MEMORY_LIMIT}'")
         connection.execute("SET enable_external_access = false")
         connection.execute("SET lock_configuration = true")
-        return QueryResult(_run_own(connection, sql_or_name, parameters))
+        return QueryResult.first(limit, _run_own(connection, sql_or_name, parameters))
 
 
 def find_query(name: str) -> NamedQuery:
@@ -47,11 +55,20 @@ def find_query(name: str) -> NamedQuery:
     raise AcresError(f"There is no named query {name!r}. {hint}")
 
 
-def run_named(connection: Connection, query: NamedQuery, values: Mapping[str, object]) -> QueryResult:
-    table = fetch_table(connection, dollar_parameters(query.sql), values)
-    counting = query.left_out_sql()
-    left_out = connection.execute(dollar_parameters(counting), values).fetchall() if counting else []
-    return QueryResult(table, dict(left_out), query)
+def run_named(
+    connection: Connection, query: NamedQuery, values: Mapping[str, object], limit: int | None = None
+) -> QueryResult:
+    sql = dollar_parameters(query.sql)
+    if "ranked_comparisons" in sql and cache_is_current(connection):
+        sql = sql.replace("ranked_comparisons", "ranking_cache")
+    if "AS left_out" not in sql:
+        return QueryResult.first(limit, fetch_table(connection, sql, values), query)
+    # A query that leaves rows out gives the reason in the column `left_out` of a CTE called `found`.
+    definitions = sql[: sql.rindex("\nSELECT")]
+    counting = f"{definitions} SELECT left_out, count(*) FROM found GROUP BY 1 ORDER BY 2 DESC, 1"
+    counts = dict(connection.execute(counting, values).fetchall())
+    table = fetch_table(connection, f"{sql} LIMIT {int(limit)}" if limit else sql, values)
+    return QueryResult(table, counts.pop(None, 0), counts, query)
 
 
 def _run_own(connection: Connection, sql: str, parameters: Mapping[str, object]) -> Table:

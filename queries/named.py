@@ -61,14 +61,6 @@ class NamedQuery:
             raise AcresError(f"{self.name} has no parameter {unknown[0]}. It takes: {', '.join(known) or 'none'}.")
         return {parameter.name: parameter.value(given.get(parameter.name)) for parameter in self.parameters}
 
-    def left_out_sql(self) -> str | None:
-        """A query that leaves rows out gives the reason in the column `left_out` of a CTE called `found`."""
-        if "AS left_out" not in self.sql:
-            return None
-        definitions = self.sql[: self.sql.rindex("\nSELECT")]
-        counts = "SELECT left_out, count(*) FROM found WHERE left_out IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
-        return f"{definitions} {counts}"
-
     def sqlite(self) -> str:
         from acres_db.queries.sqlite import to_sqlite
 

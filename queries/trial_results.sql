@@ -10,6 +10,6 @@ SELECT
     arr, arr_low, arr_high, nnt, nnh, nnt_interval, interval_approximate, risk_ratio, risk_ratio_low, risk_ratio_high,
     reported_kind, reported_value, reported_low, reported_high, reported_p,
     significant, confidence, trusted, retracted, pmid, article_id, sentence
-FROM comparisons
-WHERE article_id = (SELECT min(a.article_id) FROM articles a WHERE a.pmid = :pmid OR a.article_id = :pmid)
+FROM ranked_comparisons
+WHERE article_id IN (SELECT a.article_id FROM articles a WHERE a.pmid = :pmid OR a.article_id = :pmid)
 ORDER BY sentence_start, treatment_start, comparison_id

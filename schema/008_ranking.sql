@@ -78,3 +78,18 @@ LEFT JOIN repeats USING (comparison_id);
 COMMENT ON VIEW ranked_comparisons IS 'Every row and column of comparisons, and whether a ranking shows the row by default.';
 COMMENT ON COLUMN ranked_comparisons.repeated IS 'True if another row gives this result of the study: in a better report, or by intention to treat.';
 COMMENT ON COLUMN ranked_comparisons.hidden_because IS 'Why a ranking leaves the row out by default; NULL if it is shown.';
+
+-- Working out ranked_comparisons takes seconds in a large database, so ingest keeps a copy of it. The named queries
+-- use the copy only while the fingerprints show that nothing beneath it has changed.
+CREATE TABLE ranking_cache AS FROM ranked_comparisons LIMIT 0;
+COMMENT ON TABLE ranking_cache IS 'Internal: a copy of ranked_comparisons that may be out of date. Query the view instead.';
+
+CREATE TABLE ranking_fingerprints (
+    article_id BIGINT NOT NULL,
+    study_id BIGINT,
+    fingerprint HUGEINT NOT NULL
+);
+COMMENT ON TABLE ranking_fingerprints IS 'Internal: the state of each article when ranking_cache was written.';
+COMMENT ON COLUMN ranking_fingerprints.article_id IS 'The article.';
+COMMENT ON COLUMN ranking_fingerprints.study_id IS 'The study that it then belonged to.';
+COMMENT ON COLUMN ranking_fingerprints.fingerprint IS 'Sum of the hashes of its rows.';

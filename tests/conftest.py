@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,11 @@ from acres_db.cli import main
 from acres_db.etl.database import open_database
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+# No test, nor any process that it starts, may reach PubMed or see the user's key.
+os.environ["ACRES_EUTILS_URL"] = "off"
+for _name in ("NCBI_API_KEY", "NCBI_EMAIL"):
+    os.environ.pop(_name, None)
 
 
 @pytest.fixture(autouse=True)

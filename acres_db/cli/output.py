@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from acres_db.etl.spreadsheets import csv_cell
+
 if TYPE_CHECKING:
     from acres_db.etl.rows import Table
 
@@ -106,8 +108,7 @@ def _csv_cell(value: Any) -> Any:
         return json.dumps(_plain(value), ensure_ascii=False)
     if isinstance(value, bool):
         return str(value).lower()
-    # A spreadsheet would run text that starts like a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+    return csv_cell(value)
 
 
 def _plain(value: Any) -> Any:

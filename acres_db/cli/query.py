@@ -39,7 +39,6 @@ def query(
       acres query "SELECT pmid, title FROM articles WHERE year > :year" -p year 2015
     """
     from acres_db.etl.querying import run_query
-    from acres_db.etl.rows import Table
 
     if list_queries:
         return _print_queries(output_format)
@@ -47,12 +46,11 @@ def query(
         raise click.UsageError("Give SQL or the name of a query. `acres query --list` shows the names.")
     if len(dict(parameters)) < len(parameters):
         raise click.UsageError("Give each parameter once.")
-    result = run_query(db, sys.stdin.read() if sql_or_name == "-" else sql_or_name, dict(parameters))
     on_screen = output_format == "table" and sys.stdout.isatty()
     if limit is None and on_screen:
         limit = _ROWS_ON_A_TERMINAL
-    total = len(result.table.rows)
-    table = Table(result.table.columns, result.table.rows[: limit or None])
+    result = run_query(db, sys.stdin.read() if sql_or_name == "-" else sql_or_name, dict(parameters), limit)
+    table, total = result.table, result.total
     brief = result.named.brief if result.named and on_screen else ()
     # A warning column joins the brief ones as soon as any row needs it.
     flags = [name for name in ("subgroup", "retracted") if brief and any(row.get(name) for row in table.dicts())]

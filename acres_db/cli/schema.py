@@ -27,7 +27,9 @@ def schema(table: str | None, tables: bool, macros: bool, output_format: str, db
     if output_format != "table":
         return print_table(columns, output_format)
     for name, kind, description in relations.rows:
-        if rows := [row[1:] for row in columns.rows if row[0] == name]:
+        if (table or not (description or "").startswith("Internal")) and (
+            rows := [row[1:] for row in columns.rows if row[0] == name]
+        ):
             click.echo(f"{click.style(name, bold=True)} ({kind}): {description}\n")
             print_table(Table(columns.columns[1:], rows))
             click.echo()
