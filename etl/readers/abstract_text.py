@@ -49,7 +49,8 @@ def _split_records(lines: Iterator[str]) -> Iterator[tuple[int, list[list[str]]]
             paragraphs = []
         if not paragraphs:
             # A conflict of interest statement may follow the PMID, and is passed over.
-            if closed and not (numbered or (blanks > 1 and CITATION.match(line)) or PMID_LINE.match(line)):
+            signs = [numbered, blanks > 1, bool(CITATION.match(line))]
+            if closed and sum(signs) < 2 and not PMID_LINE.match(line):
                 blanks = 0
                 if not (run_on := _RUN_ON_CITATION.search(line)):
                     continue
@@ -88,6 +89,7 @@ def _article(paragraphs: list[list[str]]) -> Article:
     sections = fields.split_sections(abstract)
     citation = CITATION.match(source)
     location = citation and _LOCATION.search(source.partition(" doi:")[0], citation.end())
+    volume, issue, pages = location.groups() if location else (None, None, None)
     return Article(
         title=title,
         sections=sections,
@@ -99,8 +101,10 @@ def _article(paragraphs: list[list[str]]) -> Article:
         registry_ids=fields.find_registry_ids(sections),
         links=tuple(links),
         copyright=notice,
+        volume=volume,
+        issue=issue,
+        pages=pages,
         format="abstract-text",
-        **(location.groupdict() if location else {}),
     )
 
 

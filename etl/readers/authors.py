@@ -3,8 +3,8 @@
 import re
 
 _INITIALS = re.compile(r"(?:[^\W\d_a-z][. -]*){1,4}")
-_INITIALS_LAST = re.compile(r"(.+?) ((?:[A-Z][. -]{0,2}){1,4})")
-_INITIALS_FIRST = re.compile(r"((?:[A-Z][. -]{1,2}){1,4})(\w\w.*)")
+_INITIALS_LAST = re.compile(r"(.+?) ((?:[A-ZÀ-Þ][. -]{0,2}){1,4})")
+_INITIALS_FIRST = re.compile(r"((?:[A-ZÀ-Þ][. -]{1,2}){1,4})(\w\w.*)")
 _LONGEST_NAME = 80
 
 

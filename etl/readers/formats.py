@@ -38,7 +38,7 @@ _FOREIGN_SIGNATURES = {
 }
 _PUBMED_XML = re.compile(rf"<(?:{SET_TAGS}|{RECORD_TAGS})[\s>/]")
 _NBIB = re.compile(r"^(?:PMID-\s.*\n+[A-Z ]{4}-\s|PMC - PMC\d)|\APMID- ", re.MULTILINE)
-_RIS = re.compile(r"^TY(?:  ?|\t)-\s", re.MULTILINE)
+_RIS = re.compile(r"^TY\s\s?[-–—]\s", re.MULTILINE)
 _NOTES_NAME = re.compile(r"read_?me|licen[cs]e|notes?\b|sources?\b|change|search|protocol", re.IGNORECASE)
 _NO_HEADER = "no row near its top names an abstract column, a PMID column, or title and DOI columns"
 
@@ -83,7 +83,7 @@ def _text_format(lines: list[str], source: Source) -> str:
         return "nbib"
     if _RIS.search(text):
         return "ris"
-    if re.search("[\x00-\x08]", text[:200]):
+    if len(re.findall("[\x00-\x08]", text[:1000])) > 3:
         raise BadFile("it is not a text file or an .xlsx workbook")
     layout = find_layout(lines)
     if layout and (len(layout[0].columns) > 1 or layout[0].row == 0) and sum(map(bool, layout[0].names)) > 1:

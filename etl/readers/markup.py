@@ -17,7 +17,9 @@ _HTML_TAG = re.compile(
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff\ufffe\uffff]")
-_SPACES = re.compile("[ \t-\r\x1c-\x1f\x85\u2028\u2029]+")
+# Any space but a plain one, except a thin or no-break space between digits, which groups thousands.
+_ODD_SPACE = re.compile(r"[^\S ](?:(?<=[^\xa0\u2000-\u200a\u202f])|(?<!\d.)|(?!\d))")
+_SPACES = re.compile("  +")
 _SPLIT_SCRIPT = re.compile(f"([{_SUP}{_SUB}])([^{_SUP}{_SUB}{_END}]*){_END}\\1")
 _FRACTION = re.compile(rf"{_SUP}(\d+){_END}([/⁄]){_SUB}(\d+){_END}")
 _SCRIPT_ON_NUMBER = re.compile(
@@ -45,11 +47,11 @@ def _finish(text: str) -> str:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
     if "<" in text:
         text = _HTML_TAG.sub(_replace_tag, text)
-    if not text.isprintable() or "  " in text:
+    if not text.isprintable():
         if _STAND_INS.search(text):
             text = _write_scripts(text)
-        text = _SPACES.sub(" ", text)
-    return text.strip()
+        text = _ODD_SPACE.sub(" ", text)
+    return (_SPACES.sub(" ", text) if "  " in text else text).strip()
 
 
 def _replace_tag(tag: re.Match[str]) -> str:

@@ -60,7 +60,8 @@ def _title_and_rest(lines: list[str]) -> tuple[str, list[str]]:
     """A title is a short opening that stands apart. In doubt it stays in the abstract, where its numbers are read."""
     ends = (at for at, line in enumerate(lines) if not line or _is_heading(line) or line.lower().startswith("abstract"))
     end = next(ends, 0)
-    if not 0 < end <= 3 and len(lines) > 1 and len(lines[1]) > 2 * len(lines[0]) and not lines[0].endswith("."):
+    first, second = [*lines, ""][:2]
+    if not 0 < end <= 3 and len(second) > 2 * len(first) and second[0].isupper() and not first.endswith("."):
         end = 1
     title, rest = " ".join(lines[:end]), lines[end:]
     is_sentence = title.endswith(".") and re.search(r"\b(?:[Ww]e|were|was)\b", title)

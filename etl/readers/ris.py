@@ -12,7 +12,7 @@ from acres_db.etl.readers.records import BadFile, Record
 from acres_db.etl.readers.source import lines_of
 from acres_db.etl.readers.tagged import TaggedRecord
 
-_TAG = re.compile(r"([A-Z][A-Z0-9])(?:  -| -(?=\s*$)|\t-)(?:\s|$)|(TY) - ")
+_TAG = re.compile(r"([A-Z][A-Z0-9])(\s\s?)[-–—](?:\s|$)")
 _NOTED_PMID = re.compile(r"(?:^|<p>|; )(?:PMID|PubMed ?ID):? ?(\d+)", re.MULTILINE | re.IGNORECASE)
 _CENTRAL_PMID = re.compile(r"\bPUBMED (\d+)")
 _OVID_PMID = re.compile(r"[?&]id=pmid:(\d+)|[?&]D=(?:med|pre?m|pmnm|mes)\w*&\S{0,40}AN=(\d+)")
@@ -35,10 +35,14 @@ def read_ris(stream: io.BufferedReader, file: str) -> Iterator[Record]:
 
 def _split_records(lines: Iterator[str]) -> Iterator[TaggedRecord]:
     """Untagged lines between records, such as Ovid's numbers and Wiley's headers, are passed over."""
-    record = None
+    record, gap = None, 0
     for number, line in enumerate(lines, 1):
         found = _TAG.match(line)
-        tag = found and (found[1] or found[2])
+        if found and found[1] == "TY":
+            gap = len(found[2])
+        elif found and found[1] != "ER" and len(found[2]) < gap:  # wrapped text that only looks like a tag
+            found = None
+        tag = found[1] if found else None
         if record is not None and tag in ("TY", "ER") and (tag == "ER" or "TY" in record):
             yield record
             record = None

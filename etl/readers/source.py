@@ -16,6 +16,7 @@ from acres_db.etl.readers.records import BadFile
 Progress = Callable[[int], object]
 
 _BUFFER_BYTES = 1 << 16
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,10 +92,10 @@ def whole_text(stream: IO[bytes]) -> str:
     """For what people save from a spreadsheet or an editor, which on Windows is often not UTF-8."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(whole_bytes(stream), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
+    matches = from_bytes(whole_bytes(stream), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise BadFile("its text encoding is not known; save it as UTF-8")
-    return str(match)
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 def lines_of(stream: io.BufferedReader) -> Iterator[str]:

@@ -17,7 +17,7 @@ _SCRIPT_TAGS = {"superscript": "sup", "subscript": "sub"}
 
 def read_workbook(stream: io.BufferedReader, file: str) -> Iterator[Record]:
     for sheet, header in find_tables(stream):
-        rows = islice(enumerate(_rows(sheet), 1), header.row + 1, None)
+        rows = islice(_rows(sheet), header.row + 1, None)
         yield from read_rows(header, ((f"sheet {sheet.title!r}, row {at}", row) for at, row in rows), file)
 
 
@@ -35,7 +35,7 @@ def find_tables(stream: IO[bytes]) -> list[tuple[Any, Header]]:
         check_whole_size(unpacked)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not used
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False, rich_text=True)
-    tables = [(sheet, header) for sheet in book.worksheets if (header := find_header(_rows(sheet)))]
+    tables = [(sheet, header) for sheet in book.worksheets if (header := find_header(row for _, row in _rows(sheet)))]
     return [table for table in tables if table[1].has_text] or tables
 
 
@@ -49,11 +49,26 @@ def _damage_reported() -> Iterator[None]:
         raise BadFile(f"it is not a whole .xlsx workbook, and may be truncated ({error})") from None
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some programs state too small a range, which would drop rows
-    with _damage_reported():
-        for row in sheet.iter_rows(values_only=True):
-            yield [_cell_text(value) for value in row]
+def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    """The rows that exist, with their numbers.
+
+    `iter_rows` would flatten the superscripts of inline strings, and trust a stated range that may be too small.
+    """
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    book = sheet.parent
+    with _damage_reported(), sheet._get_source() as xml:
+        parser = WorkSheetParser(
+            xml,
+            sheet._shared_strings,
+            data_only=True,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+            rich_text=True,
+        )
+        for number, cells in parser.parse():
+            texts = {cell["column"]: _cell_text(cell["value"]) for cell in cells if cell["value"] is not None}
+            yield number, [texts.get(column, "") for column in range(1, max(texts, default=0) + 1)]
 
 
 def _cell_text(value: Any) -> str:
