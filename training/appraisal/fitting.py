@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from acres_db.evidence.linear import Features, vector
@@ -35,3 +36,21 @@ def fit_weights(
         matrix, labels, sample_weight=sample_weight
     )
     return np.vstack([model.intercept_, model.coef_.T]).astype(np.float32)
+
+
+def fit_ranker(lists: Sequence[np.ndarray], right: Sequence[int], penalty: float = 2e-3) -> np.ndarray:
+    """Weights under which a softmax over the rows of each list picks the right one."""
+    features = np.vstack(lists).astype(np.float64)
+    sizes = [len(rows) for rows in lists]
+    starts = np.cumsum([0, *sizes[:-1]])
+    wanted = np.mean([rows[at] for rows, at in zip(lists, right, strict=True)], axis=0)
+
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(features @ weights)
+        totals = np.add.reduceat(odds, starts)
+        expected = features.T @ (odds / np.repeat(totals, sizes)) / len(lists)
+        return np.log(
+            totals
+        ).mean() - wanted @ weights + penalty * weights @ weights, expected - wanted + 2 * penalty * weights
+
+    return minimize(cost, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x

@@ -1,0 +1,119 @@
+"""Mark the words of a sentence that name the intervention, the comparator and the outcome."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from acres_db.evidence.matching import WORD, Reading, Stems, stems
+from acres_db.text.numbers import plain_signs
+from acres_db.text.statistics import INTERVAL
+from acres_db.text.tokens import words_of
+from acres_db.vocabulary import comparator_kind
+
+INTERVENTION, COMPARATOR, OUTCOME = "_I", "_C", "_O"
+
+_CONTROL = stems("placebo control sham usual untreated saline vehicle")
+_TESTED = stems("intervention experimental active study treatment test trial")
+_GENERAL = stems("treatment therapy mg daily day dose week month oral use using received kg ml once twice")
+_LACKING = frozenset(["no", "non", "not", "without"])
+_DOSE_UNITS = frozenset(["mg", "g", "mcg", "μg", "µg", "microg", "iu", "u", "ml", "gy", "group"])
+_GROUP_WORDS = frozenset(["group", "groups", "arm", "arms"])
+_INTERVAL = re.compile(rf"(?=[89Cc]){INTERVAL}")
+_LABEL = re.compile(r"\b[Gg]roups? ([A-Z]|\d|I{1,3}|IV)\b")
+_LABEL_WORD = re.compile(r"[a-z]|\d|i{1,3}|iv")
+
+
+class Roles:
+    """A word belongs to a group only if the other group's name lacks it: "aspirin" is neither of two doses."""
+
+    def __init__(self, reading: Reading, intervention: str, comparators: Sequence[str], outcome: str = "") -> None:
+        self.reading = reading
+        tested = reading.wording(intervention)
+        others = frozenset().union(*map(reading.wording, comparators))
+        self.outcome = reading.wording(outcome)
+        self.is_control = bool(_CONTROL & tested) and comparator_kind(intervention) != "active"
+        self._against_control = not self.is_control and all(comparator_kind(name) != "active" for name in comparators)
+        self.intervention = (tested - others - _GENERAL) or (tested - others)
+        self.comparator = (others - tested - _GENERAL) or (others - tested)
+        # Only the comparator's name lacks the add-on in "aspirin plus clopidogrel" against "aspirin".
+        self._lone = others & tested - _GENERAL if self.intervention and not self.comparator else frozenset()
+        if not self.is_control:
+            self.comparator |= (_CONTROL if self._against_control else stems("control")) - tested
+        self._labels = self._group_labels(intervention, " ".join(comparators))
+
+    def _group_labels(self, intervention: str, comparator: str) -> dict[str, str]:
+        """Which of the two "group A" and "group 2" are, from the question or from where the abstract defines them."""
+        labels = {label.lower(): COMPARATOR for label in _LABEL.findall(comparator)}
+        labels |= {label.lower(): INTERVENTION for label in _LABEL.findall(intervention)}
+        text = self.reading.document.abstract
+        for found in _LABEL.finditer(text) if "roup " in text else ():
+            if found[1].lower() not in labels:
+                before = re.split(r"[Gg]roup|[.;] ", text[max(0, found.start() - 70) : found.start()])[-1]
+                after = re.split(r"[Gg]roup|[.;] ", text[found.end() : found.end() + 90])[0]
+                named = stems(before if before.endswith("(") else after)
+                if lead := len(named & self.intervention) - len(named & self.comparator):
+                    labels[found[1].lower()] = INTERVENTION if lead > 0 else COMPARATOR
+        return labels
+
+    def order(self, first: str, second: str) -> int:
+        """1 if two groups are the intervention and the comparator, -1 if they are the other way round, else 0."""
+        named = [self.reading.stems_of(set(WORD.findall(name.lower()))) for name in (first, second)]
+        tested = [bool(self.intervention) and self.intervention <= name for name in named]
+        if tested[0] == tested[1]:
+            return 0
+        other, words = (second, named[1]) if tested[0] else (first, named[0])
+        fits = words & (self.comparator | self._lone) or (self._against_control and comparator_kind(other) != "active")
+        return (1 if tested[0] else -1) if fits else 0
+
+    def mark(self, text: str) -> list[str]:
+        """The sentence's words, with one mark in place of each run of words that has a role."""
+        words = words_of(_INTERVAL.sub(_interval_word, plain_signs(text)))
+        roles = [
+            self._role(word, before, after)
+            for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
+        ]
+        self._keep_fullest_outcome(words, roles)
+        for at, word in enumerate(words):
+            following = at + 1 + (words[at + 1 : at + 2] == ["-"])
+            if word in _LACKING and roles[following : following + 1] == [INTERVENTION] and self._against_control:
+                roles[at] = roles[following] = COMPARATOR  # "the non-tourniquet group"
+        if self._lone:
+            for at, word in enumerate(words):
+                if self._lone & self.reading.meanings(word) and INTERVENTION not in roles[max(0, at - 3) : at + 4]:
+                    roles[at] = roles[at] or COMPARATOR
+        marked = (role or word for role, word in zip(roles, words, strict=True) if role or word != "-")
+        return [word for word, run in groupby(marked) for _ in ([0] if word[0] == "_" else run)]
+
+    def _keep_fullest_outcome(self, words: list[str], roles: list[str | None]) -> None:
+        """Asked about HDL cholesterol, the "cholesterol" of "LDL cholesterol" is not the outcome."""
+        held = {at: self.reading.meanings(words[at]) & self.outcome for at, role in enumerate(roles) if role == OUTCOME}
+        near = {at: frozenset().union(*(held.get(other, ()) for other in range(at - 3, at + 4))) for at in held}
+        weights = {at: self.reading.weight(found) for at, found in near.items()}
+        for at, weight in weights.items():
+            if weight < 0.75 * max(weights.values()):
+                roles[at] = None
+
+    def _role(self, word: str, before: str, after: str) -> str | None:
+        if before in _GROUP_WORDS and _LABEL_WORD.fullmatch(word) and word in self._labels:
+            return self._labels[word]
+        if not word[0].isalnum() or word in _LACKING or (word[0].isdigit() and not after.isalpha()):
+            return None
+        meanings: Stems = self.reading.meanings(word)
+        lead = len(meanings & self.intervention) - len(meanings & self.comparator)
+        if meanings & self.outcome and not (lead and after in _GROUP_WORDS):
+            return OUTCOME
+        if lead and not (word[0].isdigit() and after not in _DOSE_UNITS):
+            return INTERVENTION if lead > 0 else COMPARATOR
+        if after in _GROUP_WORDS and meanings & _TESTED:
+            return COMPARATOR if self.is_control else INTERVENTION
+        return None
+
+
+def _interval_word(interval: re.Match[str]) -> str:
+    """Whether the interval holds no effect. One that lies above zero and around 1 is taken to be a ratio's."""
+    low, high = (float(interval[end].replace(" ", "").replace("∞", "inf")) for end in ("low", "high"))
+    return (
+        " ciholdsnull "
+        if low <= 0 <= high or 0 < low <= 1 <= high and "%" not in interval[0][-3:]
+        else " ciexcludesnull "
+    )

@@ -1,0 +1,52 @@
+"""Train and score the polarity of a conclusion for a group."""
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+from acres_db.evidence.linear import Features, LinearModel
+from acres_db.evidence.polarity import polarity_features, recommends
+from training.appraisal.fitting import feature_matrix, feature_rows, fit_weights
+from training.data import read_jsonl
+from training.trials.corpus import Record, document_of, training_records
+
+
+def groups_of(record: Record) -> list[tuple[str, list[str]]]:
+    """Each arm's name with those of the others. Its role is not given away."""
+    names = [next(iter(arm["names"]), "") for arm in record.get("arms", ())]
+    return [(name, names[:at] + names[at + 1 :]) for at, name in enumerate(names)]
+
+
+def examples_of(records: list[Record]) -> list[tuple[Features, bool, bool]]:
+    """The features of each arm, whether it is recommended, and whether any arm of its trial is."""
+    examples = []
+    for record in records:
+        document, arms = document_of(record), record.get("arms", ())
+        for arm, (name, others) in zip(arms, groups_of(record), strict=True):
+            features = polarity_features(document, name, others)
+            examples.append((features, arm["recommended"], any(arm["recommended"] for arm in arms)))
+    return examples
+
+
+def fit(examples: list[tuple[Features, bool, bool]]) -> LinearModel:
+    """Column 0 is for whether the trial recommends any arm, and column 1 for whether it is this one, if it does."""
+    features, recommended, positive = zip(*examples, strict=True)
+    rows = feature_rows(features, at_least=8)
+    matrix, chosen = feature_matrix(features, rows), np.flatnonzero(positive)
+    columns = [fit_weights(matrix, positive, c=3), fit_weights(matrix[chosen], np.array(recommended)[chosen], c=4)]
+    return LinearModel(["positive trial", "this group"], rows, np.hstack(columns))
+
+
+def train() -> None:
+    fit(examples_of(training_records())).save("polarity")
+
+
+def evaluate() -> None:
+    records = read_jsonl("trials/dev.jsonl.gz")
+    arms = [arm for record in records for arm in record.get("arms", ())]
+    truth = [arm["recommended"] for arm in arms]
+    found = [recommends(document_of(record), *group) >= 0.5 for record in records for group in groups_of(record)]
+    print(f'Polarity for a group, F1 of "recommended": trials dev ({len(arms)} arms, given their labelled names)')
+    print(f"  {'ours':36} {f1_score(truth, found):.3f}")
+    print(
+        f"  {'baseline: every experimental arm':36} {f1_score(truth, [a['role'] == 'experimental' for a in arms]):.3f}"
+    )
