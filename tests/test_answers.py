@@ -121,13 +121,17 @@ def test_adding_a_drug_to_another_tests_the_added_drug(connection):
     assert not ask(connection, "Does enalapril reduce mortality in heart failure?")[0].recommendations
 
 
-@pytest.mark.parametrize("pmids", [(), (1,)])
-@pytest.mark.parametrize("drug", ["nebivolol", "zorbatrexin"])
+@pytest.mark.parametrize(("drug", "pmids"), [("nebivolol", ()), ("nebivolol", (1,)), ("zorbatrexin", ())])
 def test_a_drug_that_is_not_there_has_no_evidence(connection, drug, pmids):
     store(connection, works(1), works(2))
     answer, _ = ask(connection, f"Does {drug} reduce mortality in heart failure?", pmids)
     assert answer.recommendations == answer.near_misses == ()
     assert answer.bottom_line.startswith("No evidence found in this database.")
+
+
+def test_articles_chosen_by_hand_give_no_verdict_on_what_they_do_not_name(connection):
+    advice = first(connection, works(1), works(2), question="Does zorbatrexin reduce mortality?", pmids=[1, 2])
+    assert verdict(advice) == ("insufficient", "lower", "B")
 
 
 def test_articles_about_something_else_stay_out(connection):

@@ -151,7 +151,7 @@ def test_every_format_is_written_from_sqlite_too(asked, db):
     snapshot = sqlite3.connect(":memory:")
     with open_database(db) as connection:
         for table in ANSWER_TABLES:
-            connection.table(table).df().to_sql(table, snapshot)
+            connection.execute(f"FROM {table}").df().to_sql(table, snapshot)
         answer = load_answer(connection, 1)
     assert load_answer(snapshot, 1) == answer
     assert all(render(answer, extension) for extension in FORMATS)

@@ -26,6 +26,7 @@ class Pair:
     agent: str  # the treatment without its dose, by which trials are grouped
     against: str  # INACTIVE, or the comparator without its dose
     direct: bool = True  # false where the intervention was given only with another drug that the comparator lacks
+    named: bool = True  # false where only the user's choice of the article says that these are the question's groups
     rows: list[Comparison] = field(default_factory=list)
 
 
@@ -43,7 +44,21 @@ def find_pairs(search: Search, candidate: Candidate) -> list[Pair]:
 
 
 def assumed_pair(search: Search, candidate: Candidate) -> Pair | None:
-    """For an article whose groups are not known, such as a review: the title says what was compared."""
+    """For an article on the question none of whose groups, if it has any, has the question's words for a name."""
+    pair = _from_title(search, candidate)
+    trial = [(first, second) for first, second, has_control, _ in _contrasts(candidate) if has_control]
+    if not pair or not search.intervention or len(set(trial)) != 1:
+        return pair
+    # "Intervention group" against "control group", or other words for the same thing.
+    treatment, comparator = trial[0]
+    if gives(search.intervention, candidate, comparator) > gives(search.intervention, candidate, treatment):
+        return pair
+    against = pair.against if search.comparator else _pair(search, candidate, treatment, comparator).against
+    rows = [row for row in candidate.comparisons if (row["treatment"], row["comparator"]) == trial[0]]
+    return Pair(treatment, comparator, pair.agent, against, rows=rows)
+
+
+def _from_title(search: Search, candidate: Candidate) -> Pair | None:
     title = candidate.document.title
     named = [concept.name for concept in find_concepts(title) if concept.kind in ("drug", "procedure", "device")]
     intervention = search.intervention

@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from acres_db.answers.answer import TRUSTED, Benefit, Direction, Finding
 from acres_db.answers.candidate import Candidate, Comparison
 from acres_db.answers.matching import Element, Passage, Search
-from acres_db.answers.pairs import NAMES_IT, Pair, assumed_pair, find_pairs
+from acres_db.answers.pairs import INACTIVE, NAMES_IT, Pair, assumed_pair, find_pairs
 from acres_db.answers.phrasing import EMPTY_TERMS
 from acres_db.answers.question import Question
+from acres_db.answers.screening import misses_intervention
 from acres_db.evidence.findings import find_effect
-from acres_db.evidence.polarity import recommends
+from acres_db.evidence.polarity import conclusion, recommends
 from acres_db.evidence.quality import sort_level
 from acres_db.vocabulary import find_concepts, is_patient_oriented, normalise, outcome_polarity
 
@@ -19,6 +20,7 @@ Polarity = Literal["good", "bad", "unknown"]
 Name = TypeVar("Name")
 
 USABLE = 0.5  # a row less likely than this to be right is not shown
+SURE = 0.7  # the confidence at which one reading can carry a verdict or a grade
 LIFE_AND_DEATH = ("mortality", "survival")
 BETTER: dict[Benefit, int] = {"better": 1, "worse": -1, "no difference": 0}
 HIGHER: dict[Direction, int] = {"higher": 1, "lower": -1, "no difference": 0}
@@ -28,6 +30,9 @@ _NUMBERS = (
     *(f"{group}_{figure}" for group in ("treatment", "comparator") for figure in ("events", "total", "risk")),
 )
 _BENEFITS = ("arr", "arr_low", "arr_high", "nnt", "nnh", "nnt_interval", "interval_approximate")
+_AS_GOOD = re.compile(
+    r"\b(?:as (?:\w+ ){1,3}as|similar|comparabl|equivalent|equal|non-?inferior|both|alternative)", re.I
+)
 _PARTS = re.compile(r",| (?:or|and|and/or|plus) |/", re.IGNORECASE)
 _OF_ONE_CAUSE = re.compile(r"\b(?:sudden|cardi|coronary|vascular|arrhythmic|specific|related|due to|free|pump)", re.I)
 
@@ -54,20 +59,9 @@ def read_article(search: Search, candidate: Candidate) -> list[Reading]:
     """One reading for each treatment and comparator of which the article reports the outcome."""
     pairs = find_pairs(search, candidate)
     if not pairs and not _is_about_another_drug(search, candidate) and (pair := assumed_pair(search, candidate)):
+        pair.named = not search.intervention or not misses_intervention(search, search.intervention, candidate)
         pairs = [pair]
     return [reading for pair in pairs if (reading := _read_pair(search, candidate, pair))]
-
-
-def _read_numbers(search: Search, candidate: Candidate, pair: Pair) -> Reading | None:
-    """The reading of the row that fits the outcome best, if that row shows whether the groups differed."""
-    row = _best_row(search, pair)
-    if not row or row["significant"] is None or row["treatment_risk"] is None or row["comparator_risk"] is None:
-        return None
-    rise = (row["treatment_risk"] > row["comparator_risk"]) - (row["treatment_risk"] < row["comparator_risk"])
-    vote = rise * row["significant"] * _sense(search, row)
-    if not search.outcome and row["polarity"] not in ("good", "bad"):
-        return None
-    return _reading(search, candidate, pair, vote, row, _with_numbers(search, candidate, row))
 
 
 def harms_of(reading: Reading) -> list[Finding]:
@@ -97,36 +91,71 @@ def _is_about_another_drug(search: Search, candidate: Candidate) -> bool:
 
 
 def _read_pair(search: Search, candidate: Candidate, pair: Pair) -> Reading | None:
-    if reading := _read_numbers(search, candidate, pair):
-        return reading
     row = _best_row(search, pair)
-    outcome = search.outcome.text if search.outcome else None
-    effect = find_effect(candidate.document, pair.treatment, pair.comparator, outcome)
-    if outcome and not effect.outcome_found:
+    if row and (vote := _vote_of(search, row)) is not None:
+        return _reading(search, candidate, pair, vote, row, _with_numbers(search, candidate, row))
+    if not candidate.document.sentences:
         return None
-    if outcome:
-        vote, confidence = HIGHER[effect.direction], effect.confidence
-    else:
-        praise = recommends(candidate.document, pair.treatment, [pair.comparator] if pair.comparator else [])
-        is_better = praise >= 0.5 and effect.benefit in ("better", "unknown")
-        vote = 1 if is_better else -1 if effect.benefit == "worse" and praise < 0.5 else 0
-        confidence = max(praise, 1 - praise)
-    sentence = effect.sentence.text if effect.sentence else None
-    if row and row["sentence"] == sentence and not _contradicts(vote * _sense(search, row), row):
-        finding = _with_numbers(search, candidate, row)
-        finding = replace(finding, basis="words", confidence=min(confidence, row["confidence"]))
-        return _reading(search, candidate, pair, vote, row, finding)
+    said = _on_outcome(candidate, pair, search.outcome.text) if search.outcome else _on_the_whole(candidate, pair)
+    if not said:
+        return None
+    if row and row["sentence"] == said.sentence and not _contradicts(said.vote * _sense(search, row), row):
+        confidence = min(said.confidence, row["confidence"])
+        finding = replace(_with_numbers(search, candidate, row), basis="words", confidence=confidence)
+        return _reading(search, candidate, pair, said.vote, row, finding)
     finding = replace(
         design_only(candidate, 3),
         treatment=pair.treatment,
         comparator=pair.comparator,
-        outcome=outcome or next((named.words for named in candidate.outcomes if named.is_primary), None),
-        direction=None if outcome else effect.direction,
+        outcome=said.outcome,
+        direction=said.direction,
         basis="words",
-        confidence=confidence,
-        sentence=sentence,
+        confidence=said.confidence,
+        sentence=said.sentence,
     )
-    return _reading(search, candidate, pair, vote, None, finding)
+    return _reading(search, candidate, pair, said.vote, None, finding)
+
+
+def _vote_of(search: Search, row: Comparison) -> int | None:
+    """None if the row does not show whether the groups differed, or which did better."""
+    treated, control, sense = row["treatment_risk"], row["comparator_risk"], _sense(search, row)
+    if row["significant"] is None or treated is None or control is None or not sense:
+        return None
+    return int(((treated > control) - (treated < control)) * row["significant"] * sense)
+
+
+class _Said(NamedTuple):
+    vote: int
+    confidence: float
+    sentence: str | None
+    outcome: str | None = None
+    direction: Direction | None = None
+
+
+def _on_outcome(candidate: Candidate, pair: Pair, outcome: str) -> _Said | None:
+    effect = find_effect(candidate.document, pair.treatment, pair.comparator, outcome)
+    if not effect.outcome_found or not effect.sentence:
+        return None
+    return _Said(HIGHER[effect.direction], effect.confidence, effect.sentence.text, outcome, effect.direction)
+
+
+def _on_the_whole(candidate: Candidate, pair: Pair) -> _Said:
+    """The authors' conclusion, unless it is kinder than what they report of their primary outcome."""
+    document, others = candidate.document, [pair.comparator] if pair.comparator else []
+    praise = recommends(document, pair.treatment, others)
+    primary = next((named.words for named in candidate.outcomes if named.is_primary), None)
+    said = _on_outcome(candidate, pair, primary) if primary else None
+    if said and primary and said.confidence >= SURE:
+        vote = said.vote * _sign(outcome_polarity(primary))
+        if said.vote == 0 or (vote and (vote > 0) == (praise >= 0.5)):
+            return said._replace(vote=vote)
+    sentence = conclusion(document)[0].text
+    if praise >= 0.5:
+        # A non-inferior treatment is recommended, but is no better.
+        is_as_good = pair.against != INACTIVE and (candidate.noninferiority or _AS_GOOD.search(sentence))
+        return _Said(0 if is_as_good else 1, praise, sentence)
+    rival = recommends(document, pair.comparator, [pair.treatment]) if pair.comparator else 0.0
+    return _Said(-1, rival, sentence) if rival >= 0.5 else _Said(0, 1 - praise, sentence)
 
 
 def _contradicts(rise: int, row: Comparison) -> bool:

@@ -43,7 +43,7 @@ def off_question(search: Search, candidate: Candidate) -> str | None:
         return "no abstract"
     if search.population and not _studies_population(search, search.population, candidate):
         return f"not a study of {search.population.text}"
-    if search.intervention and (reason := _misses_intervention(search, search.intervention, candidate)):
+    if search.intervention and (reason := misses_intervention(search, search.intervention, candidate)):
         return reason
     if search.outcome and not _reports_outcome(search, search.outcome, candidate):
         return f"does not report {search.outcome.text}"
@@ -69,7 +69,7 @@ def _studies_population(search: Search, population: Element, candidate: Candidat
     return population.coverage(focus) > NAMES_IT
 
 
-def _misses_intervention(search: Search, intervention: Element, candidate: Candidate) -> str | None:
+def misses_intervention(search: Search, intervention: Element, candidate: Candidate) -> str | None:
     passing = f"not a study of {intervention.text}"
     if intervention.coverage(candidate.whole) < MENTIONS_IT and not intervention.inactive:
         return passing

@@ -7,8 +7,8 @@ from acres_db.answers.answer import Direction, Pooled, Recommendation, Verdict
 from acres_db.answers.grade import describe_studies, sort_grade
 from acres_db.answers.pooling import pool
 from acres_db.answers.question import Question
-from acres_db.answers.readings import Reading, harms_of, polarity_of
-from acres_db.answers.weighing import SURE, Balance, count_once, size_of, weigh
+from acres_db.answers.readings import SURE, Reading, harms_of, polarity_of
+from acres_db.answers.weighing import Balance, count_once, size_of, weigh
 from acres_db.vocabulary import normalise
 
 MAIN_OUTCOME = "each study's main outcome"
@@ -31,7 +31,7 @@ def recommend(
     direction = _direction(question, balance, agreeing)
 
     findings = [reading.finding for reading in studies]
-    sure = [r.finding for r in agreeing if (r.finding.confidence or 0) >= SURE and not doubt]
+    sure = [r.finding for r in agreeing if (r.finding.confidence or 0) >= SURE and r.pair.named and not doubt]
     grade, why = sort_grade(findings, sure, balance.consistent)
     felt = sum(reading.patient_oriented for reading in studies)
     orientation = (
@@ -76,6 +76,8 @@ def _doubt(studies: Sequence[Reading], agreeing: Sequence[Reading], balance: Bal
     tier = studies[0].candidate.tier
     if tier == 3:
         return "no controlled study or systematic review reports this"
+    if not any(reading.pair.named for reading in agreeing or studies):
+        return "the articles chosen do not name the question's groups; their own were read in their place"
     if balance.state == "conflicting" or balance.by_pooling:
         return None
     if tier == 2 and len(agreeing) == 1:

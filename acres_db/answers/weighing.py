@@ -11,7 +11,6 @@ from acres_db.answers.readings import Reading
 UNKNOWN_SIZE = 50
 GOOD_STUDY_WEIGHT = 2
 CONSISTENT_SHARE = 2 / 3
-SURE = 0.7  # the confidence at which one reading can carry a verdict or a grade
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,7 @@ def ask(
     choices = Choices(frozenset(pmids), frozenset(exclude))
     question_id = _saved_id(connection, question, choices.pmids)
     if question_id is not None:
+        question = load_question(connection, question_id)["question"]
         choices = replace(choices, exclude=choices.exclude | load_choices(connection, question_id).exclude)
     answer = answer_question(connection, question, choices)
     before = None if question_id is None else load_answer(connection, question_id)

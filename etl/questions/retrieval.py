@@ -60,6 +60,8 @@ def retrieve(connection: Connection, search: Search, article_ids: list[int] | No
     drugs = [need for need in (search.intervention.needs if search.intervention else ()) if need.essential]
     complete = " AND ".join(f"{share(element.needs)} >= {MENTIONS_IT - 0.1}" for element in required)
     near = f"{share(tuple(needs))} >= {NEAR_ENOUGH}" + (f" AND {share(tuple(drugs))} > 0" if drugs else "")
+    if search.intervention and all(needs.index(need) not in having for need in search.intervention.needs):
+        near = "false"
     chosen = (
         f"WHERE article_id IN {any_of(article_ids)}"
         if article_ids is not None
