@@ -42,7 +42,7 @@ def open_database(db: DatabasePath = None, *, write: bool = False, create: bool 
             if outdated or write or create:
                 connection.close()
                 connection = _connect(path, read_only=False)
-                migrate(connection)
+                _upgrade(connection, path)
             if outdated and not (write or create):
                 connection.close()
                 connection = _connect(path, read_only=True)
@@ -86,6 +86,14 @@ def format_version(connection: Connection) -> int | None:
 def last_changed(connection: Connection) -> datetime | None:
     """When articles were last loaded or deleted, in UTC."""
     return connection.execute("SELECT loaded_at FROM acres_meta").fetchall()[0][0]
+
+
+def _upgrade(connection: Connection, path: Path) -> None:
+    try:
+        migrate(connection)
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
+        reason = str(error).splitlines()[0]
+        raise AcresError(f"{path} could not be brought up to date, and was left as it was: {reason}") from error
 
 
 def _describe_copied_columns(connection: Connection) -> None:

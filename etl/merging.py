@@ -8,16 +8,22 @@ from acres_db.etl.keys import plain_words
 FROM_PUBMED = ("nbib", "pubmed-xml")
 _RETRACTED = "Retracted Publication"
 _ALIKE = 0.5
+_NEARLY_EQUAL = 0.8
 _CUT_SHORT = 0.9
 
 
 def same_by_doi(one: Article, other: Article) -> bool:
     """A DOI settles it, except that all the abstracts of a conference may share one."""
-    if not _unlike(one.title, other.title):
+    if plain_words(one.title) == plain_words(other.title):
         return True
     if one.abstract and other.abstract:
-        return not _unlike(one.abstract, other.abstract)
-    return not (one.authors and other.authors and overlap(one.authors[0], other.authors[0]) == 0)
+        # Trials in one disease share half their words, so the text must be all but the same.
+        shorter, longer = sorted((one.abstract, other.abstract), key=len)
+        return _nearly_equal(shorter, longer) or _is_excerpt(shorter, longer)
+    if not one.title or not other.title or _nearly_equal(one.title, other.title):
+        return True
+    same_author = bool(one.authors and other.authors) and _surname(one) == _surname(other)
+    return overlap(one.title, other.title) >= (_ALIKE if same_author else 1)
 
 
 def same_by_title(one: Article, other: Article) -> bool:
@@ -57,7 +63,22 @@ def _supersedes(new: Article, stored: Article) -> bool:
             return new.version > stored.version
         if new.revised and stored.revised and new.revised != stored.revised:
             return new.revised > stored.revised
+    elif new.format == stored.format:  # RIS from Embase and RIS from Zotero are not equally rich
+        return _fields_filled(new) >= _fields_filled(stored)
     return FORMATS.index(new.format) >= FORMATS.index(stored.format)
+
+
+def _fields_filled(article: Article) -> int:
+    return sum(bool(getattr(article, field.name)) for field in fields(article))
+
+
+def _surname(article: Article) -> list[str]:
+    return plain_words(article.authors[0])[:1]
+
+
+def _nearly_equal(one: str, other: str) -> bool:
+    first, second = set(plain_words(one)), set(plain_words(other))
+    return len(first & second) >= _NEARLY_EQUAL * len(first | second)
 
 
 def _unlike(one: str, other: str) -> bool:
