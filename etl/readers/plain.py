@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from acres_db.article import Article
 from acres_db.etl.readers import fields
 from acres_db.etl.readers.markup import plain_text
-from acres_db.etl.readers.records import Record
+from acres_db.etl.readers.records import BadRecord, Record
 from acres_db.etl.readers.source import whole_text
 
 _NOT_PROSE = re.compile(r"^(?:#+ |\||```|[<{@%\\]|\[\s*[{\"\d]|(?:import|def|class|from) \w)", re.MULTILINE)
@@ -25,6 +25,8 @@ _HEADING_LINE = re.compile(
     r"|Result|Finding|Conclusion|Interpretation|Funding)s?(?: (?:and|&) \w+)?(?::|$)",
     re.IGNORECASE,
 )
+_PMID = re.compile(r"^ *PMID: *(\d+)", re.MULTILINE | re.IGNORECASE)
+_RESULTS_HEADING = re.compile(r"(?:^|(?<=\. ))(?:RESULTS|Results)(?::|$)", re.MULTILINE)
 _FIELD_NAME = re.compile(r"^(?:Title:|Abstract(?::|$)) *", re.IGNORECASE)
 
 
@@ -39,6 +41,9 @@ def reads_like_abstract(text: str) -> bool:
 
 
 def _article(text: str) -> Article:
+    # Read as one, several abstracts would lend each other their groups and numbers.
+    if len(set(_PMID.findall(text))) > 1 or len(_RESULTS_HEADING.findall(text)) > 1:
+        raise BadRecord("it holds more than one abstract; give each a file of its own, or a row in a table")
     identifiers = {name.upper(): value for name, value in _IDENTIFIER.findall(text)}
     title, lines = _title_and_rest([line.strip() for line in _IDENTIFIER.sub("", text).strip().split("\n")])
     sections = fields.split_sections(_paragraphs(lines))

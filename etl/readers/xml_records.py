@@ -19,6 +19,8 @@ SET_TAGS = "PubmedArticleSet|PubmedBookArticleSet|MedlineCitationSet|BookDocumen
 _LANDMARK = re.compile(rf"<(?:({RECORD_TAGS})[\s>]|(/?)(?:{SET_TAGS})(?:\s[^<>]*)?(?<!/)>|(!--)|/({RECORD_TAGS})>)")
 _CHUNK_CHARACTERS = 1 << 16
 _LONGEST_TAG = 1000
+# Often most of a record, and not kept. Cutting them out costs less than parsing them.
+_UNUSED = [(f"<{tag}>", f"</{tag}>") for tag in ("ReferenceList", "History", "ChemicalList", "InvestigatorList")]
 _WRAPPER = b'<r xmlns:mml="http://www.w3.org/1998/Math/MathML" xmlns:xlink="http://www.w3.org/1999/xlink">%b</r>'
 
 
@@ -79,14 +81,18 @@ def new_parser() -> Any:
 
 
 def parse_record(text: str, parser: Any) -> Any:
-    # The reference list is often most of a record, and is not kept.
-    start = text.find("<ReferenceList>")
-    if start >= 0 and (end := text.rfind("</ReferenceList>")) > start:
-        text = text[:start] + text[end + len("</ReferenceList>") :]
     try:
-        return etree.fromstring(_WRAPPER % require_utf8(text), parser)[0]
+        return etree.fromstring(_WRAPPER % require_utf8(_without_unused(text)), parser)[0]
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise BadRecord(f"its XML is nested deeper than the limit of {limits.XML_DEPTH} levels") from None
         cause = re.sub(r",? (?:line \d+|column \d+|try XML_PARSE_HUGE)", "", error.msg).strip()
         raise BadRecord(f"its XML is malformed ({cause})") from None
+
+
+def _without_unused(text: str) -> str:
+    after = text.find("</Article>")
+    for opening, closing in _UNUSED if after > 0 else ():
+        if (start := text.find(opening, after)) > 0 and (end := text.rfind(closing, start)) > 0:
+            text = text[:start] + text[end + len(closing) :]
+    return text

@@ -114,3 +114,21 @@ def test_an_oversized_record_is_refused(tmp_path, monkeypatch, format):
     first = next(read(tmp_path))
     assert isinstance(first, Rejected)
     assert "characters for a record" in first.reason
+
+
+def test_baseline_and_update_files_apply_in_order(acres, tmp_path):
+    def deletion(pmid, version):
+        return f'<DeleteCitation><PMID Version="{version}">{pmid}</PMID></DeleteCitation>'
+
+    (folder := tmp_path / "nlm").mkdir()
+    files = {
+        8: [xml_record(pmid, "First") for pmid in (1, 2, 3, 4)],
+        9: [xml_record(1, "Revised"), xml_record(2, "Version 2", version=2), deletion(3, 1)],
+        10: [xml_record(1, "Revised again"), xml_record(2, "Version 1 revised"), deletion(2, 1), deletion(4, 1)],
+        11: [xml_record(4, "Restored")],
+    }
+    for number, records in files.items():
+        write(folder, xml_set(*records), f"pubmed26n{number}.xml.gz")
+    acres("ingest", folder)
+    result = acres("query", "SELECT pmid, title FROM articles ORDER BY 1", "--format", "csv")
+    assert result.stdout.splitlines()[1:] == ["1,Revised again", "2,Version 2", "4,Restored"]

@@ -64,7 +64,8 @@ def test_ris_pmid_is_taken_only_from_where_it_is_sure(tmp_path, tags, pmid):
 
 def test_ris_dialects(tmp_path):
     text = (
-        "1.\nTY  - JOUR\nDB  - Ovid MEDLINE(R)\nT1  - Ovid\nA1  - Ames, Al Bo\nY1  - 2001//\nN1  - Retraction in (RIN)\n"
+        "1.\nTY  - JOUR\nDB  - Ovid MEDLINE(R)\nT1  - Ovid\nA1  - Ames, Al Bo\nY1  - 2001//\n"
+        "N1  - Retraction in (RIN)\n"
         "N2  - METHODS: We gave 10<sup>9</sup> cells., RESULTS: Fewer\nMI - 3 in all. Copyright © 2001 Us.\n"
         "PT  - Clinical Trial, Phase III, Journal Article\nKW  - *Stroke/th [Therapy]\n"
         "DO  - https://dx.doi.org/10.1000/A\n"
@@ -145,3 +146,9 @@ def test_pmid_lists(tmp_path, text):
 def test_plain_text(tmp_path, text, title, abstract):
     [article] = read_content(tmp_path, text)
     assert (article.title, article.abstract, article.format) == (title, abstract, "plain-text")
+
+
+@pytest.mark.parametrize("one", [f"METHODS: A trial. RESULTS: {ABSTRACT}\n", f"{ABSTRACT}\nPMID: 1\n"])
+def test_several_abstracts_in_one_text_are_not_read_as_one(tmp_path, one):
+    [rejected] = read_content(tmp_path, one + "\n" + one.replace("1", "2"))
+    assert "more than one abstract" in rejected.reason
