@@ -26,11 +26,12 @@ def trial_abstracts() -> Iterator[Article]:
             yield Article(record["title"], sections, int(record["pmid"]))
 
 
-def bulk_copy(number: int) -> Iterator[Article]:
-    """The bulk data under new PMIDs."""
-    for record in read(BULK):
-        if isinstance(record, Article) and record.pmid:
-            yield replace(record, pmid=record.pmid + number * PMID_STEP)
+def bulk_copy(copy: int) -> Iterator[Article]:
+    return renumbered((record for record in read(BULK) if isinstance(record, Article)), copy)
+
+
+def renumbered(articles: Iterable[Article], copy: int) -> Iterator[Article]:
+    return (replace(article, pmid=article.pmid + copy * PMID_STEP) for article in articles if article.pmid)
 
 
 def write_xml(path: Path, articles: Iterable[Article]) -> Path:
