@@ -1,5 +1,6 @@
 """python -m benchmarks [PART...]: print the tables of docs/performance.md."""
 
+import compileall
 import os
 import platform
 import re
@@ -55,6 +56,8 @@ def main(parts: tuple[str, ...], sizes: tuple[str, ...], keep: Path | None, writ
     """Time acres-db beside its references. With no PARTS, run them all."""
     if not DATA.is_dir():
         raise click.ClickException(f"The benchmarks need the data in {DATA}.")
+    for package in ("acres_db", "etl", "queries", "schema", "datasette"):  # as pip does when it installs the wheel
+        compileall.compile_dir(CHECKOUT / package, quiet=1)
     with tempfile.TemporaryDirectory() as temporary:
         folder = keep or Path(temporary)
         folder.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ from acres_db.etl.database import Connection, open_database
 from acres_db.etl.ranking import cache_is_current
 from acres_db.etl.rows import Table, fetch_table
 from acres_db.location import DatabasePath
-from acres_db.queries.named import NamedQuery, dollar_parameters, named_queries
+from acres_db.queries.named import NamedQuery, dollar_parameters, left_out_sql, named_queries
 
 _MEMORY_LIMIT = "4GB"
 
@@ -61,11 +61,8 @@ def run_named(
     sql = dollar_parameters(query.sql)
     if "ranked_comparisons" in sql and cache_is_current(connection):
         sql = sql.replace("ranked_comparisons", "ranking_cache")
-    if "AS left_out" not in sql:
+    if not (counting := left_out_sql(sql)):
         return QueryResult.first(limit, fetch_table(connection, sql, values), query)
-    # A query that leaves rows out gives the reason in the column `left_out` of a CTE called `found`.
-    definitions = sql[: sql.rindex("\nSELECT")]
-    counting = f"{definitions} SELECT left_out, count(*) FROM found GROUP BY 1 ORDER BY 2 DESC, 1"
     counts = dict(connection.execute(counting, values).fetchall())
     table = fetch_table(connection, f"{sql} LIMIT {int(limit)}" if limit else sql, values)
     return QueryResult(table, counts.pop(None, 0), counts, query)

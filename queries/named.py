@@ -72,6 +72,17 @@ def named_queries() -> dict[str, NamedQuery]:
     return {path.stem: _parse(path) for path in sorted(Path(__file__).parent.glob("*.sql"))}
 
 
+def left_out_sql(sql: str) -> str | None:
+    """SQL that counts a query's rows by the reason for leaving them out, which is NULL for those that it shows.
+
+    A query that leaves rows out gives that reason in the column `left_out` of a CTE called `found`.
+    """
+    if "AS left_out" not in sql:
+        return None
+    definitions = sql[: sql.rindex("\nSELECT")]
+    return f"{definitions} SELECT left_out, count(*) FROM found GROUP BY 1 ORDER BY 2 DESC, 1"
+
+
 def dollar_parameters(sql: str, names: Collection[str] | None = None) -> str:
     """Write :name, as Datasette has it, the way DuckDB does."""
 
