@@ -8,8 +8,8 @@ from acres_db.evidence.linear import Features, ngrams
 from acres_db.evidence.roles import COMPARATOR, INTERVENTION, OUTCOME
 
 _KINDS = {
-    "up": r"higher|highest|greater|greatest|more|longer|longest|larger|increas\w+|rose|rise|elevat\w+|prolong\w+|enhanc\w+"
-    r"|rais\w+|gain\w*|excess|augment\w*|twice|doubled|stronger|heavier|deeper|promot\w+",
+    "up": r"higher|highest|greater|greatest|more|longer|longest|larger|increas\w+|rose|rise|elevat\w+"
+    r"|prolong\w+|enhanc\w+|rais\w+|gain\w*|excess|augment\w*|twice|doubled|stronger|heavier|deeper|promot\w+",
     "down": r"lower\w*|lowest|less|lesser|least|fewer|shorte\w+|smaller|reduc\w+|decreas\w+|declin\w+|fell|fall|drop\w*"
     r"|attenuat\w+|prevent\w*|suppress\w+|diminish\w+|inhibit(?:ed|s)|lost|alleviat\w+|reliev\w+|protect\w+|blunt\w+"
     r"|depressed",
@@ -18,7 +18,7 @@ _KINDS = {
     "sooner": r"faster|earlier|quicker|sooner|rapid\w*",
     "same": r"similar\w*|comparabl\w+|equivalen\w+|equal\w*|same|identical|unchanged|unaffected|noninferior\w*|ns"
     r"|nonsignificant\w*|insignificant\w*|trend\w*|tend\w+|borderline",
-    "not": r"no|not|neither|nor|none|without|failed|non|nonsignificant",
+    "not": r"no|not|neither|nor|none|without|fail\w*|non|cannot|unlikely|lack\w*|ineffective",
     "significant": r"significan\w+",
     "<p-low>": "<p-low>",
     "<p-high>": "<p-high>",
@@ -76,7 +76,7 @@ class Claim:
         return ngrams([_shape(word) for word in self.words]), values
 
     def sign_features(self, polarity: int) -> Features:
-        """For which way they differ. Each changes sign when the groups change places. `polarity` is 1 for a good outcome."""
+        """For which way they differ: each changes sign when the groups change places. `polarity` 1 is good, -1 bad."""
         values: dict[str, float] = {}
         cues = [(at, kind) for at, kind in enumerate(self.kinds) if kind in _SIGNS]
         if cues:

@@ -54,15 +54,17 @@ def find_effect(
     comparator: str | None,
     outcome: str | None,
     results: Sequence[ExtractedResult] = (),
+    sentence_classes: Sequence[str] | None = None,
 ) -> Finding:
-    """From the extracted results if they settle it, else from the wording. No comparator means placebo or usual care."""
+    """From the extracted results if they settle it, else from the words. No comparator means placebo or usual care."""
     if not document.sentences:
         return Finding("no difference", 0.0, None, "words", outcome_found=False, benefit="unknown")
     reading, outcome = read(document), outcome or ""
+    reading.recall_classes(sentence_classes)
     comparators = [comparator] if comparator else []
     polarity = POLARITY_SIGNS[outcome_polarity(outcome)]
     name = normalise(outcome, "outcome", document.abbreviations)
-    if found := _from_numbers(Roles(reading, intervention, comparators), name, results):
+    if results and (found := _from_numbers(Roles(reading, intervention, comparators), name, results)):
         direction, sentence = found
         return Finding(direction, 1.0, sentence, "numbers", True, _benefit(direction, polarity), 1.0)
 

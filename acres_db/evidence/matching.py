@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from acres_db.evidence.sentence_classes import classify_sentences
 from acres_db.text.document import Document
@@ -50,13 +50,23 @@ class Reading:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._defined = {short.lower(): stems(f"{short} {long}") for short, long in document.abbreviations.items()}
+        for short, meaning in list(self._defined.items()):
+            if len(parts := WORD.findall(short)) > 1:  # "N-AVD" is read as two words
+                self._defined.setdefault(max(parts, key=len), meaning)
         self.words = [WORD.findall(sentence.text.lower()) for sentence in document.sentences]
         self.sentences = [self.stems_of(set(words)) for words in self.words]
+        self._classes: Sequence[str] = ()
         self._counts = Counter(stem for sentence in self.sentences for stem in sentence)
 
-    @cached_property
-    def classes(self) -> tuple[str, ...]:
-        return classify_sentences(self.document)
+    @property
+    def classes(self) -> Sequence[str]:
+        if len(self._classes) != len(self.sentences):
+            self._classes = classify_sentences(self.document)
+        return self._classes
+
+    def recall_classes(self, stored: Sequence[str] | None) -> None:
+        """Use the sentence classes that were stored at ingest, to save working them out again."""
+        self._classes = stored or self._classes
 
     def meanings(self, word: str) -> Stems:
         return self._defined.get(word) or _meanings(word)

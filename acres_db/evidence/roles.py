@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from acres_db.evidence.matching import WORD, Reading, Stems, stems
@@ -24,7 +25,7 @@ _LABEL_WORD = re.compile(r"[a-z]|\d|i{1,3}|iv")
 
 
 class Roles:
-    """A word belongs to a group only if the other group's name lacks it: "aspirin" is neither of two doses."""
+    """A word belongs to a group only if another group's name lacks it: "aspirin" is neither of two doses."""
 
     def __init__(self, reading: Reading, intervention: str, comparators: Sequence[str], outcome: str = "") -> None:
         self.reading = reading
@@ -33,12 +34,14 @@ class Roles:
         self.outcome = reading.wording(outcome)
         self.is_control = bool(_CONTROL & tested) and comparator_kind(intervention) != "active"
         self._against_control = not self.is_control and all(comparator_kind(name) != "active" for name in comparators)
-        self.intervention = (tested - others - _GENERAL) or (tested - others)
+        shared = tested.intersection(*map(reading.wording, comparators)) if comparators else frozenset()
+        self.intervention = (tested - shared - _GENERAL) or (tested - shared)
         self.comparator = (others - tested - _GENERAL) or (others - tested)
         # Only the comparator's name lacks the add-on in "aspirin plus clopidogrel" against "aspirin".
         self._lone = others & tested - _GENERAL if self.intervention and not self.comparator else frozenset()
         if not self.is_control:
             self.comparator |= (_CONTROL if self._against_control else stems("control")) - tested
+        self._any_role = self.intervention | self.comparator | self.outcome | _TESTED
         self._labels = self._group_labels(intervention, " ".join(comparators))
 
     def _group_labels(self, intervention: str, comparator: str) -> dict[str, str]:
@@ -67,7 +70,7 @@ class Roles:
 
     def mark(self, text: str) -> list[str]:
         """The sentence's words, with one mark in place of each run of words that has a role."""
-        words = words_of(_INTERVAL.sub(_interval_word, plain_signs(text)))
+        words = _words(text)
         roles = [
             self._role(word, before, after)
             for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
@@ -89,8 +92,9 @@ class Roles:
         held = {at: self.reading.meanings(words[at]) & self.outcome for at, role in enumerate(roles) if role == OUTCOME}
         near = {at: frozenset().union(*(held.get(other, ()) for other in range(at - 3, at + 4))) for at in held}
         weights = {at: self.reading.weight(found) for at, found in near.items()}
+        least = 0.75 * max(weights.values(), default=0)
         for at, weight in weights.items():
-            if weight < 0.75 * max(weights.values()):
+            if weight < least:
                 roles[at] = None
 
     def _role(self, word: str, before: str, after: str) -> str | None:
@@ -99,6 +103,8 @@ class Roles:
         if not word[0].isalnum() or word in _LACKING or (word[0].isdigit() and not after.isalpha()):
             return None
         meanings: Stems = self.reading.meanings(word)
+        if meanings.isdisjoint(self._any_role):
+            return None
         lead = len(meanings & self.intervention) - len(meanings & self.comparator)
         if meanings & self.outcome and not (lead and after in _GROUP_WORDS):
             return OUTCOME
@@ -107,6 +113,12 @@ class Roles:
         if after in _GROUP_WORDS and meanings & _TESTED:
             return COMPARATOR if self.is_control else INTERVENTION
         return None
+
+
+@lru_cache(maxsize=2_000)
+def _words(text: str) -> list[str]:
+    plain = plain_signs(text)
+    return words_of(_INTERVAL.sub(_interval_word, plain) if "CI" in text or "onfidence" in text else plain)
 
 
 def _interval_word(interval: re.Match[str]) -> str:

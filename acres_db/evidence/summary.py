@@ -89,10 +89,9 @@ def describe(
 ) -> tuple[np.ndarray, np.ndarray]:
     """A row of features for each sentence, and the overlap of each pair."""
     reading, sentences = read(document), document.sentences
-    stored = sentence_classes and len(sentence_classes) == len(sentences)
-    classes = sentence_classes if stored else reading.classes
+    reading.recall_classes(sentence_classes)
     count = len(sentences)
-    is_class = np.array(classes)[:, None] == np.array(CLASSES)
+    is_class = np.array(reading.classes)[:, None] == np.array(CLASSES)
     is_outcome = is_class[:, CLASSES.index("outcome")]
     place = np.arange(count)
     length = np.array([len(words) for words in reading.words]) / 30

@@ -35,7 +35,7 @@ STUDY_TYPES = {
 }
 # This class mixes trials of tests with observational studies that mention a trial.
 MIXED_STUDY_TYPE = "Human-RCT-non-intervention"
-FEATURES = 45_000
+FEATURES = 15_000
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,11 @@ def never_say_random() -> list[Example]:
             if "Humans" in article.mesh and not about_trials and "Double-Blind Method" in article.mesh:
                 examples.append(Example(_bare(article), True, None))
             elif not {"Double-Blind Method", "Cross-Over Studies", "Random Allocation", "Placebos"} & set(article.mesh):
-                design = None if about_trials else design_from_mesh(article.mesh, ())
+                # Without types, a prospective or follow-up study may as well be a trial as a cohort.
+                headings = set(article.mesh) - {"Prospective Studies", "Follow-Up Studies"}
+                design = None if about_trials else design_from_mesh(headings, ())
                 if design or "Randomized Controlled Trials as Topic" in article.mesh:
-                    examples.append(Example(_bare(article), False, design))
+                    examples.append(Example(_bare(article), False, design or "review"))
     return examples
 
 

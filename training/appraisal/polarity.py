@@ -22,17 +22,20 @@ def examples_of(records: list[Record]) -> list[tuple[Features, bool, bool]]:
     for record in records:
         document, arms = document_of(record), record.get("arms", ())
         for arm, (name, others) in zip(arms, groups_of(record), strict=True):
-            features = polarity_features(document, name, others)
-            examples.append((features, arm["recommended"], any(arm["recommended"] for arm in arms)))
+            bag, values = polarity_features(document, name, others)
+            # Each arm is seen with its role and without, since a caller may not know it.
+            for role in (arm["role"], None):
+                features = (bag, values | {f"role {role}": 1.0})
+                examples.append((features, arm["recommended"], any(arm["recommended"] for arm in arms)))
     return examples
 
 
 def fit(examples: list[tuple[Features, bool, bool]]) -> LinearModel:
     """Column 0 is for whether the trial recommends any arm, and column 1 for whether it is this one, if it does."""
     features, recommended, positive = zip(*examples, strict=True)
-    rows = feature_rows(features, at_least=8)
+    rows = feature_rows(features, at_least=16)
     matrix, chosen = feature_matrix(features, rows), np.flatnonzero(positive)
-    columns = [fit_weights(matrix, positive, c=3), fit_weights(matrix[chosen], np.array(recommended)[chosen], c=4)]
+    columns = [fit_weights(matrix, positive, c=0.5), fit_weights(matrix[chosen], np.array(recommended)[chosen], c=1)]
     return LinearModel(["positive trial", "this group"], rows, np.hstack(columns))
 
 

@@ -70,7 +70,7 @@ def _features(sentences: Abstract) -> list[Features]:
 def fit(abstracts: list[Abstract], headed: Abstract) -> tuple[LinearModel, dict[str, np.ndarray]]:
     sentences = list(chain.from_iterable(abstracts))
     own, borrowed = _features(sentences), _features(headed)
-    rows = feature_rows(own * 3 + borrowed, at_least=6, most=40_000)
+    rows = feature_rows(own * 3 + borrowed, at_least=6, most=15_000)
     matrix, labels = feature_matrix(own, rows), np.array([label for label, _ in sentences])
     headings = fit_weights(feature_matrix(borrowed, rows), [label for label, _ in headed], c=5)
 

@@ -38,7 +38,7 @@ class Case:
 
 
 def rouge_l(sentences: list[str], reference: str, choices: np.ndarray) -> np.ndarray:
-    """Summary-level ROUGE-L F (Lin 2004) of each choice of sentences: the union of their longest common subsequences."""
+    """Summary-level ROUGE-L F (Lin 2004) of each choice of sentences: the union of longest common subsequences."""
     candidates = [_tokens(sentence) for sentence in sentences]
     parts = [_tokens(sentence.text) for sentence in split_sentences(reference)]
     words = [word for part in parts for word in part]
@@ -97,7 +97,7 @@ def rouge_cases() -> list[Case]:
 
 
 def fit_evidence(examples: list[Prompt]) -> np.ndarray:
-    usable = [prompt for prompt in examples if SLOTS < len(prompt.document.sentences)]
+    usable = [prompt for prompt in examples if len(prompt.document.sentences) > SLOTS]
     features = [describe(prompt.document, prompt.question)[0] for prompt in usable]
     # Counted from the end, since only the last sentences of a very long abstract are described.
     return fit_ranker(features, [prompt.evidence - len(prompt.document.sentences) for prompt in usable])
