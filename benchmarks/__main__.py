@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks import loading, using
+from benchmarks import loading, odd_abstracts, using
 from benchmarks.workspace import Workspace
 from training.data import CHECKOUT, DATA
 
@@ -37,6 +37,7 @@ PARTS: dict[str, Callable[[Workspace], str]] = {
         machine,
         loading.ingest,
         loading.reading,
+        odd_abstracts.odd,
         loading.projection,
         loading.bulk,
         loading.scale,

@@ -28,7 +28,7 @@ def ingest(
     from acres_db.etl.ingest import ingest_sources
     from acres_db.etl.readers import find_sources
 
-    sources, skipped = find_sources(map(os.fspath, paths))
+    sources, skipped = find_sources([os.fspath(path) for path in paths])
     with open_database(db, create=True) as connection:
         tally = Tally(skipped_files=skipped)
         ingest_sources(connection, sources, workers=workers, only=only, scheduler=scheduler, tally=tally)

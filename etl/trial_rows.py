@@ -8,7 +8,7 @@ from acres_db.etl.keys import ROWS_PER_ARTICLE, stable_hash
 from acres_db.etl.naming import group_names, names
 from acres_db.etl.rows import Row
 from acres_db.text.span import Span
-from acres_db.trials.report import Effect, Result
+from acres_db.trials.report import Count, Effect, Result, Time
 
 TableRow = tuple[str, Row]
 
@@ -28,7 +28,7 @@ def trial_rows(article_id: int, analysis: Analysis) -> Iterator[TableRow]:
             "role": group.role,
             "size": group.size and group.size.value,
             **_place(group.span),
-            **_place(group.size and group.size.span, "size", in_title=False),
+            **_place(group.size, "size", in_title=False),
         }
         for at, group in enumerate(report.groups)
     ]
@@ -58,10 +58,10 @@ def _whole_trial(analysis: Analysis, conditions: list[Row], groups: list[Row]) -
         "conditions": "; ".join(dict.fromkeys(condition["name"] for condition in conditions)) or None,
         "condition_terms": "|".join(condition["terms"] for condition in conditions),
         "randomized": randomized and randomized.value,
-        **_place(randomized and randomized.span, "randomized"),
+        **_place(randomized, "randomized"),
         "follow_up": follow_up and follow_up.span.text,
         "follow_up_days": follow_up and follow_up.days,
-        **_place(follow_up and follow_up.span, "follow_up"),
+        **_place(follow_up, "follow_up"),
         "groups_key": stable_hash(repr(sorted((row["agents"], row["size"]) for row in groups))) if sized else None,
     }
 
@@ -77,7 +77,7 @@ def _result(result: Result, base: int, ids: dict[str, Iterator[int]]) -> Iterato
         "counts_people": result.counts_people,
         "sentence": result.sentence.text,
         **_place(result.sentence, in_title=False),
-        **_place(result.time and result.time.span, "timepoint", in_title=False),
+        **_place(result.time, "timepoint", in_title=False),
         **_place(result.subgroup, "subgroup"),
     }
     yield "results", row
@@ -90,7 +90,7 @@ def _result(result: Result, base: int, ids: dict[str, Iterator[int]]) -> Iterato
             "percent": measurement.percent,
             "words": measurement.span.text,
             **_place(measurement.span, in_title=False),
-            **_place(measurement.total and measurement.total.span, "total", in_title=False),
+            **_place(measurement.total, "total", in_title=False),
         }
         yield "measurements", row
     contrast_id = None
@@ -114,8 +114,9 @@ def _mentions(kind: str, entity_id: int, spans: tuple[Span, ...]) -> Iterator[Ta
     return (("mentions", {"kind": kind, f"{kind}_id": entity_id, **_place(span)}) for span in dict.fromkeys(spans))
 
 
-def _place(span: Span | None, prefix: str = "", in_title: bool = True) -> Row:
+def _place(found: Span | Count | Time | None, prefix: str = "", in_title: bool = True) -> Row:
     """The offset columns. `in_title` says whether the table can record a place in the title."""
+    span = found.span if isinstance(found, Count | Time) else found
     if span is None or (span.in_title and not in_title):
         return {}
     if prefix:

@@ -9,7 +9,7 @@ COMMENT ON MACRO usable_total IS 'The total, unless it is zero or smaller than t
 
 -- Authors round or cut a percentage at its last digit.
 CREATE MACRO count_disagrees(events, total, stated_percent) AS coalesce(
-    abs(100 * events / total - stated_percent)
+    abs(100 * (events / total) - stated_percent)
         > CASE WHEN stated_percent = round(stated_percent) THEN 1.000001 ELSE 0.100001 END,
     false
 );
@@ -27,7 +27,7 @@ CREATE MACRO risk_difference(risk_1, risk_2) AS CASE WHEN abs(risk_1 - risk_2) <
 COMMENT ON MACRO risk_difference IS 'The first risk less the second.';
 
 CREATE MACRO wilson_limit(p, n, side) AS
-    (2 * n * p + z_95() ** 2 + side * z_95() * sqrt(z_95() ** 2 + 4 * n * p * (1 - p))) / (2 * (n + z_95() ** 2));
+    (2 * p * n + z_95() ** 2 + side * z_95() * sqrt(z_95() ** 2 + 4 * p * (1 - p) * n)) / (2 * (n + z_95() ** 2));
 COMMENT ON MACRO wilson_limit IS 'A limit of Wilson''s score interval for one risk.';
 
 -- Newcombe RG, Statistics in Medicine 1998;17:873-90, method 10.
@@ -40,7 +40,7 @@ CREATE MACRO benefit_sign(polarity) AS CASE polarity WHEN 'good' THEN 1 WHEN 'ba
 COMMENT ON MACRO benefit_sign IS '1 if more of the outcome is better, -1 if it is worse, else NULL.';
 
 -- In binary 1 / (0.3 - 0.2) is a little over 10.
-CREATE MACRO number_needed(difference) AS ceil(round(1 / nullif(abs(difference), 0), 6))::BIGINT;
+CREATE MACRO number_needed(difference) AS try_cast(ceil(round(1 / nullif(abs(difference), 0), 6)) AS BIGINT);
 COMMENT ON MACRO number_needed IS 'One over a risk difference, rounded up.';
 
 -- Altman DG, BMJ 1998;317:1309-12.
