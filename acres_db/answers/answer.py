@@ -12,6 +12,7 @@ Verdict = Literal[
 Grade = Literal["A", "B", "C"]
 
 TRUSTED = 0.9
+UNCLEAR = 0.4  # a reading of words that is less sure than this says nothing
 NO_EVIDENCE = "No evidence found in this database."
 
 

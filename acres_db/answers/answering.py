@@ -11,6 +11,7 @@ from acres_db.answers.recommendations import build_recommendations, level_for
 from acres_db.evidence.summary import summarise
 
 SHORT_LIST = 10  # with fewer articles than this, the nearest misses are listed after them
+_PROMINENCE = {1: 1.25, 2: 1.0, 3: 0.9}  # by SORT level
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,11 @@ def appraise_candidates(
         replace(c.source, level=levels.get(c.source.article_id) or level_for(search, c), summary=_summary(search, c))
         for c in evidence
     ]
-    articles.sort(key=lambda source: (source.article_id not in counted, source.level, -source.score))
+    articles.sort(
+        key=lambda source: (
+            -source.score * _PROMINENCE[source.level or 3] * (1.25 if source.article_id in counted else 1)
+        )
+    )
     nearest = [key for key in open_to_doubt if reasons[key]][: max(0, SHORT_LIST - len(articles))]
     excluded = [
         replace(c.source, reason=reason, summary=_summary(search, c) if c.source.article_id in nearest else ())

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from acres_db.answers.answer import Source
-from acres_db.answers.matching import Passage
+from acres_db.answers.matching import Element, Need, Passage
 from acres_db.text.document import Document
-from acres_db.vocabulary import drug_classes, section_category
+from acres_db.vocabulary import section_category
 
 Comparison = Mapping[str, Any]  # a row of the view `comparisons`
 
@@ -41,6 +41,7 @@ class Candidate:
     document: Document
     study_id: int
     quality: str
+    met: frozenset[Need] = frozenset()  # the needs of the question whose words it has
     quality_reasons: Sequence[str] = ()
     retracted: bool = False
     secondary_report: bool = False
@@ -57,12 +58,9 @@ class Candidate:
         design = self.source.design
         return 1 if design == TRIAL or design in REVIEWS else 2 if design in CONTROLLED else 3
 
-    @cached_property
-    def whole(self) -> Passage:
-        article = self.document.article
-        headings = [" ".join(reversed(heading.split(", "))) for heading in article.mesh]
-        groups = [drug_class for arm in self.arms for drug_class in drug_classes(arm.words)]
-        return Passage(" ".join([article.title, self.document.abstract, *headings, *groups]))
+    def mentions(self, element: Element) -> float:
+        """The coverage of the element by the whole record, MeSH headings included, as the index has it."""
+        return element.share({need: float(need in self.met) for need in element.needs})
 
     @cached_property
     def aims(self) -> list[str]:

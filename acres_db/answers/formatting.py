@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from acres_db.answers.answer import TRUSTED, Answer, Finding, Pooled, Source
+from acres_db.answers.answer import TRUSTED, UNCLEAR, Answer, Finding, Pooled, Source
 
 CAUTION = (
     "Results were read from abstracts by machine: check each against its sentence before acting on it. "
@@ -76,6 +76,8 @@ def _risk(events: int | None, total: int | None, risk: float | None) -> str:
 
 
 def result(finding: Finding) -> str:
+    if finding.confidence is not None and finding.confidence < UNCLEAR:
+        return "unclear"
     if finding.benefit in ("better", "worse"):
         return finding.benefit
     return (
@@ -102,7 +104,7 @@ def citation(source: Source) -> str:
 
 
 def describe_source(source: Source) -> str:
-    size = source.participants and f"{source.participants:,} patients"
+    size = f"{source.participants:,} patients" if source.participants else ""
     return ", ".join(
         filter(None, (source.design, f"level {source.level}" if source.level else "", size, source.population))
     )

@@ -5,20 +5,28 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from acres_db.answers.phrasing import EMPTY_TERMS
+from acres_db.answers.phrasing import EMPTY_TERMS, says_something
 from acres_db.answers.question import Question, Role
 from acres_db.answers.terms import terms_of
 from acres_db.vocabulary import class_members, comparator_kind, find_concepts, synonyms
+from acres_db.vocabulary.spelling import TOKEN
 
 Phrase = tuple[str, ...]
 
 _OUT_OF_ORDER = 0.75  # the credit for all of a concept's words, but not side by side
 _OFFERS_CHOICE = re.compile(r"\b(?:or|such as|including|e\.g)\b|[(]", re.IGNORECASE)
 _ABSENT = re.compile(r"\b(?:without|who (?:do|have) not|not)\b[^,]*", re.IGNORECASE)
+# Abstracts word doses too variously to search for. They still tell the groups of one trial apart.
+_DOSE = re.compile(
+    r"\b\d[\d.,]*[ -]?(?:[mµμnk]?g|mcg|ml|iu|u|units?|gy|%)(?:/\w+)*(?!\w)|\b(?:once|twice"
+    r"|\w+ times)\b(?: a day| weekly)?"
+    r"|\b(?:per|a|every) (?:day|week)\b|\bfor \d+ (?:day|week|month)s?\b",
+    re.IGNORECASE,
+)
 # Words of a question, and what else to search for with them. These are near, not exact, synonyms.
 _RELATED = {
     "mortality, survival": "fatal",
-    "adverse events, adverse effects, side effects, safety": "adverse, tolerability, tolerated, toxicity",
+    "adverse events, adverse effects, side effects, safety": "adverse, complication, toxicity, tolerated",
     "elderly, older, geriatric, seniors": "",
     "infants, babies, newborns, neonates, neonatal": "",
     "hospitalization": "hospitalized, readmission, rehospitalization",
@@ -54,6 +62,7 @@ class Need:
     kind: str | None = None
     essential: bool = False
     loose_terms: frozenset[str] = frozenset()
+    names: tuple[str, ...] = field(default=(), compare=False)  # the phrases before they were stemmed
 
     @cached_property
     def _by_first_term(self) -> dict[str, list[Phrase]]:
@@ -79,12 +88,20 @@ class Element:
     inactive: bool = False  # placebo, usual care or no treatment, which articles name in many ways
 
     def coverage(self, passage: Passage) -> float:
-        """The weighted share of the needs that the passage meets; 0 if it lacks an essential one."""
-        credits = {need: need.credit(passage) for need in self.needs}
+        return self.share({need: need.credit(passage) for need in self.needs})
+
+    def share(self, credits: Mapping[Need, float]) -> float:
+        """The weighted share of the needs that are met; 0 if an essential one is not."""
         if any(need.essential and not credit for need, credit in credits.items()):
             return 0.0
         total = sum(self.weights.get(need, 1.0) for need in credits)
         return sum(self.weights.get(need, 1.0) * credit for need, credit in credits.items()) / total
+
+    def worded_as(self, passage: Passage) -> str:
+        """The element in the passage's own synonyms."""
+        return " ".join(
+            next((name for name in need.names if passage.has(tuple(terms_of(name)))), need.words) for need in self.needs
+        )
 
     @property
     def names_drug(self) -> bool:
@@ -120,12 +137,14 @@ def read_element(text: str | None, role: Role) -> Element | None:
         return None
     is_group = role in ("intervention", "comparator")
     words = _ABSENT.sub("", text) if role == "population" else text
+    if is_group and says_something(plain := _DOSE.sub(" ", words)):
+        words = plain
     needs: list[Need] = []
     in_list = False
     for gap, need in _needs(words):
         in_list = bool(_OFFERS_CHOICE.search(gap)) or ("," in gap and (in_list or " or " in words))
         if needs and (in_list or (role == "outcome" and " and " in gap)):
-            needs[-1] = replace(needs[-1], phrases=needs[-1].phrases | need.phrases)
+            needs[-1] = replace(needs[-1], phrases=needs[-1].phrases | need.phrases, names=needs[-1].names + need.names)
         else:
             needs.append(replace(need, essential=need.essential or (is_group and need.kind == "drug")))
     if not needs:
@@ -137,7 +156,7 @@ def _needs(text: str) -> Iterator[tuple[str, Need]]:
     """Each concept and each other telling word, with the text that lies between it and the one before."""
     concepts = {concept.start: concept for concept in find_concepts(text)}
     done = 0
-    for word in re.finditer(r"[^\W_]+", text):
+    for word in TOKEN.finditer(text):
         if word.start() < done:
             continue
         concept = concepts.get(word.start())
@@ -156,7 +175,10 @@ def _needs(text: str) -> Iterator[tuple[str, Need]]:
         kind = concept.kind if concept else None
         exact_only = kind == "drug" or any(len(term) == 1 for term in own)
         loose = frozenset() if exact_only else frozenset(own) - EMPTY_TERMS
-        yield text[done : word.start()], Need(words, phrases, kind, essential, loose)
+        yield (
+            text[done : word.start()],
+            Need(words, phrases, kind, essential, loose, tuple(filter(terms_of, (*names, *related)))),
+        )
         done = end
 
 

@@ -16,6 +16,7 @@ UNNAMED = "other treatment"
 NAMES_IT = 0.5  # the coverage at which a short text is taken to name an element
 
 _NOT_GIVEN = re.compile(r"\b(?:no|non|not|without|placebo (?:for|of))[ -].*|\S+[ -](?:free|placebo)\b", re.IGNORECASE)
+_JOINED = re.compile(r"\+|\b(?:plus|and|with)\b", re.IGNORECASE)
 _HEAD_TO_HEAD = re.compile(r"\b(?:versus|vs|compared (?:with|to)|compar(?:ison|ative|ing))\b", re.IGNORECASE)
 
 
@@ -27,6 +28,7 @@ class Pair:
     against: str  # INACTIVE, or the comparator without its dose
     direct: bool = True  # false where the intervention was given only with another drug that the comparator lacks
     named: bool = True  # false where only the user's choice of the article says that these are the question's groups
+    fit: float = 0.0  # how closely its names are the question's
     rows: list[Comparison] = field(default_factory=list)
 
 
@@ -34,12 +36,14 @@ def find_pairs(search: Search, candidate: Candidate) -> list[Pair]:
     """One pair for each treatment and comparator; the doses of a drug share one."""
     pairs: dict[tuple[str, str], Pair] = {}
     for first, second, has_control, row in _contrasts(candidate):
-        for is_reversed in _turns(search, candidate, first, second, has_control):
+        for is_reversed, fit in _turns(search, candidate, first, second, has_control):
             treatment, comparator = (second, first) if is_reversed else (first, second)
-            pair = _pair(search, candidate, treatment, comparator)
-            pair = pairs.setdefault((pair.agent, pair.against), pair)
+            fresh = _pair(search, candidate, treatment, comparator)
+            pair = pairs.setdefault((fresh.agent, fresh.against), fresh)
+            if fit > pair.fit:
+                pair.treatment, pair.comparator, pair.fit = treatment, comparator, fit
             if row:
-                pair.rows.append(_reversed(row) if is_reversed else row)
+                pair.rows.append({**(_reversed(row) if is_reversed else row), "fit": fit})
     return list(pairs.values())
 
 
@@ -50,12 +54,13 @@ def assumed_pair(search: Search, candidate: Candidate) -> Pair | None:
     if not pair or not search.intervention or len(set(trial)) != 1:
         return pair
     # "Intervention group" against "control group", or other words for the same thing.
-    treatment, comparator = trial[0]
-    if gives(search.intervention, candidate, comparator) > gives(search.intervention, candidate, treatment):
-        return pair
-    against = pair.against if search.comparator else _pair(search, candidate, treatment, comparator).against
+    first, second = trial[0]
     rows = [row for row in candidate.comparisons if (row["treatment"], row["comparator"]) == trial[0]]
-    return Pair(treatment, comparator, pair.agent, against, rows=rows)
+    sides = [(search.intervention, 1), *([(search.comparator, -1)] if search.comparator else [])]
+    if sum(sign * (gives(side, candidate, first) - gives(side, candidate, second)) for side, sign in sides) < 0:
+        first, second, rows = second, first, [_reversed(row) for row in rows]
+    against = pair.against if search.comparator else _pair(search, candidate, first, second).against
+    return Pair(first, second, pair.agent, against, rows=rows)
 
 
 def _from_title(search: Search, candidate: Candidate) -> Pair | None:
@@ -91,14 +96,17 @@ def _contrasts(candidate: Candidate) -> Iterator[tuple[str, str, bool, Compariso
             yield first.words, second.words, second.role == "control", None
 
 
-def _turns(search: Search, candidate: Candidate, first: str, second: str, has_control: bool) -> list[bool]:
-    """Whether the two groups fit the question as they stand (False), the other way round (True), both or neither."""
+def _turns(
+    search: Search, candidate: Candidate, first: str, second: str, has_control: bool
+) -> list[tuple[bool, float]]:
+    """Whether the two groups must be reversed to fit the question, and how well they then fit."""
+    if not search.intervention and search.comparator:
+        is_first, is_second = (gives(search.comparator, candidate, group) > NAMES_IT for group in (first, second))
+        return [(is_first, 0.0)] if is_first != is_second else []
     if not search.intervention:
-        return [False] if has_control or agent_of(first) == agent_of(second) else [False, True]
+        return [(False, 0.0)] if has_control or agent_of(first) == agent_of(second) else [(False, 0.0), (True, 0.0)]
     fits = [_fit(search, search.intervention, candidate, *sides) for sides in ((first, second), (second, first))]
-    if max(fits) == 0 or fits[0] == fits[1]:
-        return []
-    return [fits[1] > fits[0]]
+    return [] if fits[0] == fits[1] else [(fits[1] > fits[0], max(fits))]
 
 
 def _fit(search: Search, intervention: Element, candidate: Candidate, treatment: str, comparator: str) -> float:
@@ -106,18 +114,17 @@ def _fit(search: Search, intervention: Element, candidate: Candidate, treatment:
     if own <= NAMES_IT:
         return 0.0
     if not (asked := search.comparator):
-        return own if own > other else 0.0
-    is_add_on = asked.inactive and _is_add_on(treatment, comparator)
-    if not is_add_on and (match := gives(asked, candidate, comparator)) <= NAMES_IT:
+        return own + _likeness(intervention, treatment) if own > other else 0.0
+    match = 1.0 if asked.inactive and _is_add_on(treatment, comparator) else gives(asked, candidate, comparator)
+    if match <= NAMES_IT or (asked.inactive and own <= other):
         return 0.0
-    # Doses are no index terms, so the plain words settle "80 mg" against "10 mg".
-    likeness = _overlap(intervention.text, treatment) + _overlap(asked.text, comparator)
-    return own + (1.0 if is_add_on else match) + likeness / 10
+    return own + match + _likeness(intervention, treatment) + _likeness(asked, comparator)
 
 
-def _overlap(first: str, second: str) -> float:
-    ones, others = set(words(first)), set(words(second))
-    return len(ones & others) / len(ones | others)
+def _likeness(element: Element, group: str) -> float:
+    """Doses are no index terms, so the plain words settle "80 mg" against "10 mg", and "A" against "A plus B"."""
+    asked, given = set(words(element.text)), set(words(group))
+    return (len(asked & given) / len(asked) - 0.1 * (_JOINED.search(group) is not None)) / 10
 
 
 def _pair(search: Search, candidate: Candidate, treatment: str, comparator: str) -> Pair:
@@ -141,7 +148,7 @@ def agent_of(group: str) -> str:
 def _is_add_on(treatment: str, comparator: str) -> bool:
     """A plus B against B alone tests A against no A."""
     base = Passage(comparator).terms - EMPTY_TERMS
-    return bool(re.search(r"\+|\b(?:plus|and|with)\b", treatment)) and base < Passage(treatment).terms - EMPTY_TERMS
+    return bool(_JOINED.search(treatment)) and base < Passage(treatment).terms - EMPTY_TERMS
 
 
 def _reversed(row: Comparison) -> Comparison:

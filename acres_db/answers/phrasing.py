@@ -97,6 +97,8 @@ IDIOMS = [
         (r"^(?:who|which .+?) should (?:get|receive|have|take|be (?:given|offered)) ", "should we use "),
         (r" (?:and )?how is it treated$", ""),
         (r"^when (?=is|are)", ""),
+        (r"^(?:other than|apart from|besides) [^,]+, | (?:when|if) (?!compar|using|added)(?!.* (?:than|to) ).+$", ""),
+        (r",? (?:helpful or harmful|or not|or no)$", " helpful"),
     ]
 ]
 SHARED_NOUN = _pattern(
@@ -119,7 +121,12 @@ VERSUS = _pattern(
     r"|(?<=superior )to|(?<=inferior )to|(?<=equivalent )to|(?<=preferable )to|(?<=preferred )(?:to|over)"
     r"|(?:(?<=as effective )|(?<=as good )|(?<=as safe )|(?<=as well ))as) "
 )
-COMPARED_TO = _pattern(r"(?<!\d)(?<!addition)(?<!added)(?<!prior) (?:to|against) | and (?!.* to )| with (?!.* to )")
+# What parts the two sides in "when comparing A to B" and "between A and B", the likeliest first.
+COMPARED_TO = [
+    _pattern(r"(?:(?<!\d)|(?! to \d+ ?[a-z%]))(?<!addition)(?<!added)(?<!prior)(?<!mild)(?<!moderate)(?<!up) to "),
+    _pattern(r" (?:to|against|and) "),
+    _pattern(r" with "),
+]
 COMPARE_WITH = _pattern(rf"how {_AUXILIARY} (?P<first>.+?) compare (?:with|to) (?P<rest>.+)")
 COMPARATOR_END = _pattern(
     rf"[,:]| (?:in|for|at|among|after|during|on|to|as|when|{_STRONG_VERB}|improves?|lowers?|helps?|{_USEFUL})\b(?!-)"
@@ -132,7 +139,8 @@ JOINT = _pattern(
     r"(?:prevention|prophylaxis|reduction|relief) (?:of|against))|prophylaxis (?:of|for|against)|in terms of"
     r"|with (?:respect|regard) to) "
     r"| (?:(?:for|in|at|to|as) (?:an? |the )?(?:treat(?:ing)?|manag(?:e|ing)|(?:treatment|management) (?:of|for))"
-    r"|in|for|among|amongst|(?P<kept>(?P<weak>after|during|following)|undergoing)) "
+    r"|in(?! addition| combination)|for(?! \d+[ -]?(?:day|week|month|year|hour))|among|amongst|(?P<kept>(?P<weak>after"
+    r"|during|following)|undergoing)) "
 )
 TAKES_PREPOSITION = _pattern(
     r"\b(?:changes?|reductions?|increases?|improvements?|decreases?|declines?|differences?|hospitali[sz]ations?"
@@ -232,7 +240,9 @@ EMPTY_TERMS = frozenset(
         improvement increase decrease higher lower less same compared comparing accurate accuracy reliable sensitive
         specific sensitivity specificity diagnostic test testing evaluation evaluate workup factor prognosis last
         medical pharmacologic pharmacological nonpharmacologic nonpharmacological nondrug practical imaging
-        recommendation finding feature tool role much many any some such e g etc mg per"""
+        recommendation finding feature tool mild moderate new onset previous prior history started soon often
+        big difference combining together either both versus composite endpoint end point status role
+        much many any some such e g etc mg per"""
     )
 )
 

@@ -46,14 +46,28 @@ class _Parts:
         if phrasing.says_something(phrase):
             self.phrases.setdefault(role, []).append(phrase)
 
-    def add_with_tail(self, role: Role, text: str) -> None:
-        """The head of the text has the given role; each phrase after it has the role that its preposition shows."""
+    def add_with_tail(self, role: Role, text: str, wary: bool = False) -> None:
+        """The head of the text has the given role; each phrase after it has the role that its preposition shows.
+
+        When `wary`, a phrase is the population only if it names people or a disease.
+        """
         start = 0
         for joint in phrasing.JOINT.finditer(text):
             following: Role = "outcome" if joint["outcome"] else "population"
-            if role == following or (role == "outcome" and phrasing.TAKES_PREPOSITION.search(text, 0, joint.start())):
+            if (
+                role == following
+                or _in_brackets(text, joint.start())
+                or (role == "outcome" and phrasing.TAKES_PREPOSITION.search(text, 0, joint.start()))
+            ):
                 continue
-            if joint["weak"] and role != "outcome" and not _names_patients(text[joint.end() :]):
+            after = text[joint.end() :]
+            if joint["weak"] and role != "outcome" and not _names_patients(after):
+                continue
+            # "Pain in the leg in patients with sciatica": only the second "in" brings in the patients.
+            has_patients = wary or "population" in self.phrases or phrasing.PEOPLE.search(after)
+            phrase = phrasing.JOINT.split(after)[0]
+            is_part = not phrasing.PEOPLE.search(phrase) and (joint[0] == " for " or not _names_disease(phrase))
+            if following == "population" and (wary or role != "intervention") and has_patients and is_part:
                 continue
             self.add(role, text[start : joint.start()])
             role, start = following, joint.start() if joint["kept"] else joint.end()
@@ -122,10 +136,10 @@ def _read_sentence(text: str, kind: QuestionType, parts: _Parts) -> None:
         parts.add("population", opening["population"])
         text = text[opening.end() :]
     if frame := phrasing.OUTCOME_FIRST.match(text):
-        parts.add_with_tail("outcome", frame["outcome"])
-        sides = phrasing.COMPARED_TO if frame["comparing"] else phrasing.VERSUS
-        for role, side in zip(_SIDES, _split_sides(frame["rest"], sides), strict=False):
-            parts.add_with_tail(role, side)
+        separators = [phrasing.VERSUS, *(phrasing.COMPARED_TO if frame["comparing"] else ())]
+        for role, side in zip(_SIDES, _split_sides(frame["rest"], separators), strict=False):
+            parts.add_with_tail(role, side, wary=True)
+        parts.add_with_tail("outcome", frame["outcome"], wary=True)
     elif not (context and phrasing.POINTS_BACK.search(text)):
         _read_clause(_take_comparator(text, parts), kind, parts)
     for sentence in context:
@@ -133,20 +147,24 @@ def _read_sentence(text: str, kind: QuestionType, parts: _Parts) -> None:
     if not parts.get("comparator") and phrasing.CHOICE.search(text):
         options = re.split(r",? or ", parts.get("intervention") or "", maxsplit=1)
         if len(options) == 2:
-            parts.phrases.update(intervention=[options[0]], comparator=[options[1]])
+            parts.phrases["intervention"], parts.phrases["comparator"] = options[:1], options[1:]
     # "Early versus late tracheostomy"
     modifier, other = parts.get("intervention") or "", (parts.get("comparator") or "").split()
     if phrasing.SHARED_NOUN.match(modifier) and len(other) > len(modifier.split()):
         parts.phrases["intervention"] = [" ".join([modifier, *other[len(modifier.split()) :]])]
 
 
-def _split_sides(text: str, separator: re.Pattern[str]) -> list[str]:
+def _split_sides(text: str, separators: list[re.Pattern[str]]) -> list[str]:
     """The intervention and the comparator. A bracket is no place to cut."""
-    for pattern in (phrasing.VERSUS, separator):
+    for pattern in separators:
         for cut in pattern.finditer(text):
-            if text.count("(", 0, cut.start()) == text.count(")", 0, cut.start()):
+            if not _in_brackets(text, cut.start()):
                 return [text[: cut.start()], text[cut.end() :]]
     return [text]
+
+
+def _in_brackets(text: str, at: int) -> bool:
+    return text.count("(", 0, at) > text.count(")", 0, at) and ")" in text[at:]
 
 
 def _read_context(sentence: str, kind: QuestionType, parts: _Parts) -> None:

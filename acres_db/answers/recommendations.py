@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from acres_db.answers.answer import NO_EVIDENCE, TRUSTED, Recommendation
+from acres_db.answers.answer import NO_EVIDENCE, TRUSTED, Finding, Recommendation
 from acres_db.answers.candidate import Candidate
+from acres_db.answers.from_numbers import design_only
 from acres_db.answers.grade import describe_studies, sort_grade
 from acres_db.answers.matching import Search, read_element
-from acres_db.answers.pairs import INACTIVE
-from acres_db.answers.readings import Reading, design_only, read_article
+from acres_db.answers.pairs import INACTIVE, agent_of
+from acres_db.answers.readings import Reading, read_article
 from acres_db.answers.verdict import recommend
-from acres_db.answers.weighing import size_of
 from acres_db.evidence.design import classify_design
 from acres_db.evidence.quality import assess_quality, sort_level
 from acres_db.trials.report import TrialReport
+from acres_db.vocabulary import treatment_agents
 
 SHARED_OUTCOMES = 3  # how many named outcomes follow the verdict on a question that names none
 
@@ -28,13 +29,17 @@ def build_recommendations(search: Search, evidence: Sequence[Candidate]) -> list
     if not readings:
         return [] if search.intervention or search.outcome else [_grade_alone(search, evidence)]
     closest = _closest(search, readings)
+    in_closest = set(map(id, closest))
     groups = defaultdict(list)
     for reading in readings:
         groups[reading.pair.agent, reading.pair.against].append(reading)
+    asked = agent_of(search.intervention.text) if search.intervention else None
     others = [
         recommend(search.question, agent, against, group, inactive=against == INACTIVE)
         for (agent, against), group in groups.items()
-        if len(group) != len(closest) or any(a is not b for a, b in zip(group, closest, strict=True))
+        # A group that is all of the closest, or is named as they are, would only repeat the first recommendation.
+        if not all(id(reading) in in_closest for reading in group)
+        or (len(group) < len(closest) and agent_of(agent) != asked and treatment_agents(agent))
     ]
     others.sort(key=lambda advice: _rank(advice, by_verdict=not search.intervention))
     if not closest or not search.intervention:
@@ -86,7 +91,7 @@ def _by_outcome(
     for reading in readings:
         for row in reading.pair.rows:
             if row["confidence"] >= TRUSTED and row["subgroup"] is None:
-                reporting[row["outcome_name"]][reading.candidate.study_id] = size_of(reading)
+                reporting[row["outcome_name"]][reading.candidate.study_id] = reading.size
     shared = sorted(
         (name for name, studies in reporting.items() if len(studies) > 1),
         key=lambda name: (-sum(reporting[name].values()), name),
@@ -111,7 +116,8 @@ def _by_outcome(
 def _grade_alone(search: Search, evidence: Sequence[Candidate]) -> Recommendation:
     """The strength of the studies, with no verdict: for diagnosis and prognosis, and where no treatment is named."""
     question = search.question
-    findings, counted = [], {}
+    findings = []
+    counted: dict[int, Finding] = {}
     for candidate in sorted(evidence, key=lambda candidate: candidate.secondary_report):
         finding = design_only(candidate, level_for(search, candidate))
         first = counted.setdefault(candidate.study_id, finding)

@@ -57,7 +57,7 @@ def _names(element: Element, candidate: Candidate, texts: Iterable[str]) -> bool
 
 
 def _studies_population(search: Search, population: Element, candidate: Candidate) -> bool:
-    if population.coverage(candidate.whole) < MENTIONS_IT:
+    if candidate.mentions(population) < MENTIONS_IT:
         return False
     texts = [_NOT_THE_PATIENTS.sub(" ", text) for text in (candidate.document.title, *candidate.aims)]
     if search.outcome and search.question.type != "prevention":
@@ -71,7 +71,7 @@ def _studies_population(search: Search, population: Element, candidate: Candidat
 
 def misses_intervention(search: Search, intervention: Element, candidate: Candidate) -> str | None:
     passing = f"not a study of {intervention.text}"
-    if intervention.coverage(candidate.whole) < MENTIONS_IT and not intervention.inactive:
+    if candidate.mentions(intervention) < MENTIONS_IT and not intervention.inactive:
         return passing
     if search.question.purpose == "treatment" and len(candidate.arms) > 1:
         if find_pairs(search, candidate):
@@ -102,7 +102,7 @@ def _has_comparator(comparator: Element, candidate: Candidate) -> bool:
 
 
 def _reports_outcome(search: Search, outcome: Element, candidate: Candidate) -> bool:
-    if outcome.coverage(candidate.whole) <= NAMES_IT:
+    if candidate.mentions(outcome) <= NAMES_IT:
         return False
     if not search.intervention and not search.population:
         return _names(
@@ -125,4 +125,5 @@ def _addresses_type(search: Search, candidate: Candidate) -> bool:
     """With no intervention or test to go by, the title must show that the study asks this type of question."""
     if cue := _TYPE_WORDS.get(search.question.type):
         return bool(cue.search(candidate.document.title))
-    return candidate.source.design == TRIAL or bool(_TREATS.search(candidate.document.title))
+    title = candidate.document.title
+    return candidate.source.design == TRIAL or bool(_TREATS.search(title) or treatment_agents(title))

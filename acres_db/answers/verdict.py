@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from acres_db.answers.answer import Direction, Pooled, Recommendation, Verdict
+from acres_db.answers.from_numbers import polarity_of
+from acres_db.answers.from_words import SURE
 from acres_db.answers.grade import describe_studies, sort_grade
 from acres_db.answers.pooling import pool
 from acres_db.answers.question import Question
-from acres_db.answers.readings import SURE, Reading, harms_of, polarity_of
-from acres_db.answers.weighing import Balance, count_once, size_of, weigh
+from acres_db.answers.readings import Reading, harms_of
+from acres_db.answers.weighing import Balance, count_once, weigh
 from acres_db.vocabulary import normalise
 
 MAIN_OUTCOME = "each study's main outcome"
@@ -38,8 +40,9 @@ def recommend(
         "patient-oriented" if felt == len(studies) else "partly patient-oriented" if felt else "disease-oriented"
     )
     is_unanimous = len(agreeing) == len(studies)
+    described = describe_studies(findings, "consistent " if is_unanimous else "")
     reasons = [
-        f"{describe_studies(findings, 'consistent ' if is_unanimous else '')}, {orientation} outcome",
+        f"{described}{';' if ';' in described else ','} {orientation} outcome",
         *([] if is_unanimous else _tally(question, studies)),
         *_on_pooling(balance, pooled),
         *([f"No verdict: {doubt}"] if doubt else []),
@@ -84,7 +87,7 @@ def _doubt(studies: Sequence[Reading], agreeing: Sequence[Reading], balance: Bal
         return "one study without randomization"
     if all(reading.candidate.secondary_report for reading in agreeing):
         return "only subgroup or post hoc reports"
-    if all(size_of(reading) for reading in agreeing) and sum(map(size_of, agreeing)) < FEWEST_PATIENTS:
+    if all(reading.size for reading in agreeing) and sum(reading.size for reading in agreeing) < FEWEST_PATIENTS:
         return f"fewer than {FEWEST_PATIENTS} patients"
     all_misread = 1.0
     for reading in agreeing:
@@ -96,8 +99,8 @@ def _verdict(question: Question, balance: Balance, agreeing: Sequence[Reading], 
     if balance.state == "conflicting":
         return "conflicting"
     if balance.state == "no difference":
-        shown = sum(size_of(reading) or 1 for reading in agreeing if reading.non_inferior)
-        is_shown = not inactive and 2 * shown > sum(size_of(reading) or 1 for reading in agreeing)
+        shown = sum(reading.size or 1 for reading in agreeing if reading.non_inferior)
+        is_shown = not inactive and 2 * shown > sum(reading.size or 1 for reading in agreeing)
         return "non-inferior" if is_shown else "no difference shown"
     benefits = {reading.finding.benefit for reading in agreeing} & {"better", "worse"}
     if question.outcome and (polarity := polarity_of(question)) != "unknown":

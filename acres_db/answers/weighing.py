@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from acres_db.answers.answer import Pooled
+from acres_db.answers.answer import UNCLEAR, Pooled
 from acres_db.answers.candidate import REVIEWS, TRIAL
 from acres_db.answers.readings import Reading
 
@@ -24,8 +24,10 @@ class Balance:
 
 def count_once(readings: Sequence[Reading]) -> list[Reading]:
     """Note on each reading that does not count why not. The readings that count come first, the weightiest on top."""
+    clear = [reading for reading in readings if not _is_unclear(reading)]
     best_tier = min(reading.candidate.tier for reading in readings)
-    has_main_report = any(_is_trial(r) and not r.candidate.secondary_report for r in readings)
+    has_clear = any(reading.candidate.tier == best_tier for reading in clear)
+    has_main_report = any(_is_trial(r) and not r.candidate.secondary_report for r in clear)
     counted: dict[object, Reading] = {}
     noted = []
     for reading in sorted(readings, key=_precedence):
@@ -40,14 +42,12 @@ def count_once(readings: Sequence[Reading]) -> list[Reading]:
             note = "weaker design than the other evidence"
         elif reading.candidate.secondary_report and _is_trial(reading) and has_main_report:
             note = "subgroup or post hoc report"
+        elif has_clear and _is_unclear(reading):
+            note = "no clear result for this outcome"
         else:
             counted |= dict.fromkeys(identities, reading)
         noted.append(replace(reading, finding=replace(reading.finding, note=note)))
-    return sorted(noted, key=lambda r: (r.finding.note is not None, _is_review(r), r.finding.level, -size_of(r)))
-
-
-def size_of(reading: Reading) -> int:
-    return reading.finding.size
+    return sorted(noted, key=lambda r: (r.finding.note is not None, _is_review(r), r.finding.level, -r.size))
 
 
 def weigh(studies: Sequence[Reading], pooled: Pooled | None = None, pooled_vote: int = 0) -> Balance:
@@ -56,8 +56,8 @@ def weigh(studies: Sequence[Reading], pooled: Pooled | None = None, pooled_vote:
     share = {vote: sum(w for r, w in zip(studies, weights, strict=True) if r.vote == vote) for vote in (1, 0, -1)}
     lead = 1 if share[1] >= share[-1] else -1
     agreeing, opposing = share[lead], share[-lead]
-    in_pool = sum(size_of(r) for r in studies if r.finding.pooled_weight is not None)
-    pool_speaks = pooled is not None and in_pool >= CONSISTENT_SHARE * sum(size_of(r) for r in studies if _is_trial(r))
+    in_pool = sum(r.size for r in studies if r.finding.pooled_weight is not None)
+    pool_speaks = pooled is not None and in_pool >= CONSISTENT_SHARE * sum(r.size for r in studies if _is_trial(r))
 
     if opposing >= 0.15 and opposing >= agreeing / 3:
         return Balance("conflicting", lead, agreeing, consistent=False)
@@ -75,7 +75,7 @@ def weigh(studies: Sequence[Reading], pooled: Pooled | None = None, pooled_vote:
 def _is_outranked(studies: Sequence[Reading], vote: int) -> bool:
     """Whether the good studies, or a larger study than a lone supporter, say otherwise."""
     supporters = [reading for reading in studies if reading.vote == vote]
-    if len(supporters) == 1 and any(size_of(r) > size_of(supporters[0]) for r in studies if r.vote != vote):
+    if len(supporters) == 1 and any(r.size > supporters[0].size for r in studies if r.vote != vote):
         return True
     good = [reading for reading in studies if reading.candidate.quality == "good"]
     return bool(good) and sum(w for r, w in zip(good, _weights(good), strict=True) if r.vote == vote) < 0.5
@@ -84,7 +84,7 @@ def _is_outranked(studies: Sequence[Reading], vote: int) -> bool:
 def _weights(studies: Sequence[Reading]) -> list[float]:
     """Shares of 1. Reviews cover the same trials over again, so together they weigh as one: as the largest of them."""
     weights = [
-        (size_of(r) or UNKNOWN_SIZE)
+        (r.size or UNKNOWN_SIZE)
         * (GOOD_STUDY_WEIGHT if r.candidate.quality == "good" else 1)
         * (r.finding.confidence or 1.0)
         for r in studies
@@ -102,12 +102,14 @@ def _precedence(reading: Reading) -> tuple[object, ...]:
     candidate, finding = reading.candidate, reading.finding
     return (
         candidate.tier,
+        _is_unclear(reading),
         candidate.secondary_report,
         reading.row is None or reading.row["review"] is None,
         finding.basis != "numbers",
-        -size_of(reading),
+        -reading.size,
         candidate.source.year or 9999,
         finding.article_id,
+        -reading.pair.fit,
         -(finding.treatment_total or 0),
     )
 
@@ -116,12 +118,16 @@ def _identities(reading: Reading) -> list[object]:
     """Besides the stored link, two trials of one treatment with the same large size, or the same counts, are one."""
     finding = reading.finding
     identities: list[object] = [reading.candidate.study_id]
-    if _is_trial(reading) and size_of(reading) >= 200 and size_of(reading) % 50:
-        identities.append((reading.pair.agent, size_of(reading)))
+    if _is_trial(reading) and reading.size >= 200 and reading.size % 50:
+        identities.append((reading.pair.agent, reading.size))
     counts = (finding.treatment_events, finding.treatment_total, finding.comparator_events, finding.comparator_total)
     if None not in counts:
         identities.append((reading.pair.agent, counts))
     return identities
+
+
+def _is_unclear(reading: Reading) -> bool:
+    return (reading.finding.confidence or 0) < UNCLEAR
 
 
 def _is_trial(reading: Reading) -> bool:

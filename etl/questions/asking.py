@@ -77,7 +77,7 @@ def answer_question(connection: Connection, text: str, choices: Choices) -> Answ
     )
     picked = list(stored.values()) if choices.pmids else None
     found = retrieve(connection, search, picked)
-    candidates = load_candidates(connection, found.scores)
+    candidates = load_candidates(connection, found.hits)
     appraised = appraise_candidates(found.search, candidates, choices.exclude, hand_picked=picked is not None)
     line = bottom_line(search, appraised.recommendations, len(appraised.articles))
     if picked and appraised.recommendations:

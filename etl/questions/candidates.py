@@ -9,6 +9,7 @@ from acres_db.answers.answer import Source
 from acres_db.answers.candidate import TRIAL, Arm, Candidate, NamedOutcome
 from acres_db.article import Article
 from acres_db.etl.database import Connection
+from acres_db.etl.questions.retrieval import Hit
 from acres_db.etl.rows import Row, any_of, fetch_dicts
 from acres_db.etl.stored import stored_articles
 from acres_db.text.document import Document
@@ -24,11 +25,11 @@ _RESULTS = """
 """
 
 
-def load_candidates(connection: Connection, scores: Mapping[int, float]) -> list[Candidate]:
-    """In the order of `scores`. Results are read only through `comparisons`, so that corrections win."""
-    if not scores:
+def load_candidates(connection: Connection, hits: Mapping[int, Hit]) -> list[Candidate]:
+    """In the order of `hits`. Results are read only through `comparisons`, so that corrections win."""
+    if not hits:
         return []
-    wanted = f"article_id IN {any_of(scores)}"
+    wanted = f"article_id IN {any_of(hits)}"
 
     def by_article(table: str, columns: str, order: str) -> dict[int, list[Any]]:
         found = defaultdict(list)
@@ -37,7 +38,7 @@ def load_candidates(connection: Connection, scores: Mapping[int, float]) -> list
             found[article_id].append(values if len(values) > 1 else values[0])
         return found
 
-    articles = stored_articles(connection, scores)
+    articles = stored_articles(connection, hits)
     classes = by_article("sentences", "sentence_class", "position")
     conditions = by_article("conditions", "words", "condition_id")
     arms = by_article("groups", "words, role", "group_id")
@@ -47,7 +48,8 @@ def load_candidates(connection: Connection, scores: Mapping[int, float]) -> list
     for row in fetch_dicts(connection, sql):
         key = row["article_id"]
         candidates[key] = Candidate(
-            source=_source(articles[key], row, conditions[key], scores[key]),
+            source=_source(articles[key], row, conditions[key], hits[key].score),
+            met=hits[key].met,
             document=Document(articles[key]),
             **{name: row[name] for name in _APPRAISAL.split(", ")},
             sentence_classes=classes[key],
@@ -57,7 +59,7 @@ def load_candidates(connection: Connection, scores: Mapping[int, float]) -> list
         )
     for row in fetch_dicts(connection, f"SELECT {_RESULTS} FROM comparisons WHERE {wanted} ORDER BY comparison_id"):
         candidates[row["article_id"]].comparisons.append(row)
-    return [candidates[key] for key in scores]
+    return [candidates[key] for key in hits]
 
 
 def _source(article: Article, row: Row, conditions: Iterable[str], score: float) -> Source:

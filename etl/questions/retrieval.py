@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from acres_db.answers.matching import Need, Search
 from acres_db.answers.phrasing import EMPTY_TERMS
@@ -12,7 +13,7 @@ from acres_db.etl.database import Connection
 from acres_db.etl.rows import any_of
 
 NEAREST = 25  # articles that miss part of the question, kept in case there is little else
-NEAR_ENOUGH = 0.4  # the share of the question's weight that such an article must have
+NEAR_ENOUGH = 0.25  # the share of the question's weight that such an article must have
 _PLAIN_WORD_WEIGHT = 0.5
 
 _HITS = """
@@ -32,10 +33,15 @@ SELECT article_id, need, max(weight) AS weight FROM phrases GROUP BY ALL
 """
 
 
+class Hit(NamedTuple):
+    score: float
+    met: frozenset[Need]
+
+
 @dataclass(frozen=True, slots=True)
 class Retrieved:
     search: Search  # with each need weighted by its rarity in this database
-    scores: dict[int, float]  # by article_id, best first
+    hits: dict[int, Hit]  # by article_id, best first
     unknown_words: list[str]  # those of the question that no article has
 
 
@@ -43,7 +49,7 @@ def retrieve(connection: Connection, search: Search, article_ids: list[int] | No
     """Every article that has the words of the population and intervention, and the nearest others; or those given."""
     needs = list(dict.fromkeys(need for element in search.elements.values() for need in element.needs))
     plain = sorted(set(terms_of(search.question.text)) - EMPTY_TERMS)
-    _find_hits(connection, [*map(_phrases, needs), *({(term,)} for term in plain)])
+    _find_hits(connection, [*map(_phrases, needs), *(_phrases(Need(term, frozenset([(term,)]))) for term in plain)])
     [(articles,)] = connection.execute("SELECT count(*) FROM articles").fetchall()
     having = dict(connection.execute("SELECT need, count(*) FROM hits GROUP BY need").fetchall())
     rarity = [
@@ -69,17 +75,18 @@ def retrieve(connection: Connection, search: Search, article_ids: list[int] | No
     )
     rows = connection.execute(
         f"""
-        SELECT article_id, score FROM (
-            SELECT article_id, round(sum(rarity * weight), 4) AS score, {complete} AS complete, {near} AS near
+        SELECT article_id, score, met FROM (
+            SELECT article_id, round(sum(rarity * weight), 4) AS score, list(need) AS met,
+                {complete} AS complete, {near} AS near
             FROM (SELECT *, ({rarity}::DOUBLE[])[need + 1] AS rarity FROM hits)
             GROUP BY article_id
         ) {chosen} ORDER BY score DESC, article_id
         """
     ).fetchall()
-    scores = dict(rows)
-    scores |= {article_id: 0.0 for article_id in article_ids or () if article_id not in scores}
+    hits = {key: Hit(score, frozenset(needs[at] for at in met if at < len(needs))) for key, score, met in rows}
+    hits |= {key: Hit(0.0, frozenset()) for key in article_ids or () if key not in hits}
     unknown = [need.words for at, need in enumerate(needs) if at not in having]
-    return Retrieved(search.weighted(dict(zip(needs, rarity, strict=False))), scores, unknown)
+    return Retrieved(search.weighted(dict(zip(needs, rarity, strict=False))), hits, unknown)
 
 
 def _phrases(need: Need) -> set[tuple[str, ...]]:

@@ -1,1 +1,1 @@
-"""Score retrieval, answers and SORT grades. Answering is by rule, so there is no model to train here."""
+"""Score retrieval, answers and SORT grades."""

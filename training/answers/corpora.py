@@ -60,7 +60,7 @@ def development_cases() -> list[Case]:
             answers[row["direction"]],
         )
         for row in read_jsonl("evidence-inference/prompts.jsonl.gz")
-        if row["split"] == "validation"
+        if row["split"] == "validation" and row["pmid"]
     ]
 
 

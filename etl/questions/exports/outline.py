@@ -45,11 +45,11 @@ Block = Heading | Paragraph | Bullets | Plot | Table
 
 _EVIDENCE = {
     "Study": 15,
-    "Population": 12,
-    "Outcome, time": 13,
+    "Population": 11,
+    "Outcome, time": 12,
     "Treatment": 13,
     "Comparator": 12,
-    "ARR, NNT (95% CI)": 14,
+    "ARR, NNT (95% CI)": 16,
     "Result": 12,
     "Confidence": 9,
 }
@@ -78,6 +78,11 @@ def outline(answer: Answer, link: Link = lambda source: source.url) -> Iterator[
         )
         yield Bullets(advice.reasons)
         yield from _pooled(advice)
+    if any(finding.basis != "design" for advice in first for finding in advice.findings):
+        yield Heading("Evidence table")
+    for advice in first:
+        yield from evidence("Studies behind the verdict", [f for f in advice.findings if not f.note])
+    yield from evidence("Harms", [harm for advice in answer.recommendations for harm in advice.harms])
     if others:
         yield Heading("Further comparisons")
         yield Table(_OVERVIEW, [(_overview_row(advice), None) for advice in others])
@@ -85,12 +90,7 @@ def outline(answer: Answer, link: Link = lambda source: source.url) -> Iterator[
             if advice.pooled and advice.pooled != first[0].pooled:
                 yield Heading(advice.statement, 3)
                 yield from _pooled(advice)
-    if any(finding.basis != "design" for advice in first for finding in advice.findings):
-        yield Heading("Evidence table")
-    for advice in first:
-        yield from evidence("Studies behind the verdict", [f for f in advice.findings if not f.note])
-    yield from evidence("Harms", [harm for advice in answer.recommendations for harm in advice.harms])
-    yield from evidence("Further comparisons", [f for advice in others for f in advice.findings if not f.note])
+    yield from evidence("Their studies", [f for advice in others for f in advice.findings if not f.note])
     yield from evidence("Not counted", [f for advice in answer.recommendations for f in advice.findings])
     for title, listed in (("Summaries", answer.articles), ("Near misses, not counted", answer.near_misses)):
         if listed:
@@ -129,7 +129,7 @@ def _evidence_row(finding: Finding, source: Source, link: Link) -> tuple[list[Ce
     cells = [
         _cell(
             Run(finding.label, "strong", link(source)),
-            Run(f"{finding.design}, level {finding.level}", "muted"),
+            Run(f"{finding.design}, level\N{NO-BREAK SPACE}{finding.level}", "muted"),
             Run(finding.note or "", "muted"),
         ),
         _cell(Run(source.population or ""), Run(size, "muted")),

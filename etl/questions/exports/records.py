@@ -40,7 +40,7 @@ _RIS_TAGS = {
 
 def evidence_table(answer: Answer) -> Table:
     """One row for each study and outcome, and one for each included article that gave no finding."""
-    findings: dict[int, dict[object, Finding]] = {source.article_id: {} for source in answer.articles}
+    findings: dict[int, dict[object, Finding | None]] = {source.article_id: {} for source in answer.articles}
     for advice in answer.recommendations:
         for finding in (*advice.findings, *advice.harms):
             findings[finding.article_id].setdefault(finding.identity, finding)

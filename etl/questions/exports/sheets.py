@@ -42,15 +42,14 @@ def write_xlsx(answer: Answer) -> bytes:
     _write_table(book.create_sheet("Recommendations"), recommendations_table(answer))
     _write_table(book.create_sheet("Excluded"), Table(("study", "pmid", "title", "reason", "link"), excluded))
     for sheet in book:
-        sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
-        sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        sheet.page_setup.orientation = "landscape"
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
 
 
 def _write_front(sheet: Worksheet, answer: Answer) -> None:
-    sheet.title, sheet.sheet_view.showGridLines, sheet.column_dimensions["A"].width = "Answer", False, 125
+    sheet.title, sheet.sheet_view.showGridLines, sheet.column_dimensions["A"].width = "Answer", False, 120
     first = answer.recommendations[0] if answer.recommendations else None
     lines = [answer.question, answer.bottom_line, *(f"• {reason}" for reason in (first.reasons if first else ()))]
     lines += [formatting.pooled_sentence(first.pooled)] if first and first.pooled else []
@@ -59,7 +58,10 @@ def _write_front(sheet: Worksheet, answer: Answer) -> None:
         append_row(sheet, [line])
     for (cell,) in sheet.rows:
         cell.alignment = _WRAPPED
-    sheet["A1"].font, sheet["A2"].font = Font(size=16, bold=True, color="0B5C74"), Font(size=13, bold=True)
+    sheet["A1"].font, sheet["A2"].font = (
+        Font("Calibri", sz=16, bold=True, color="0B5C74"),
+        Font("Calibri", sz=13, bold=True),
+    )
     if first and (png := forest_png(first)):
         image = Image(io.BytesIO(png))
         image.width, image.height = WIDTH, image.height * WIDTH // image.width
@@ -74,7 +76,7 @@ def _write_table(sheet: Worksheet, table: Table) -> None:
     for number, (name, (heading, *cells)) in enumerate(zip(table.columns, sheet.columns, strict=True), 1):
         sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, _USUAL_WIDTH)
         heading.font, heading.fill, heading.alignment = (
-            Font(bold=True),
+            Font("Calibri", bold=True),
             PatternFill("solid", fgColor="EEF5F6"),
             _WRAPPED,
         )

@@ -20,7 +20,7 @@ from acres_db.etl.questions.exports.outline import Bullets, Heading, Paragraph, 
 from acres_db.etl.spreadsheets import xml_text
 
 _PAGE, _MARGIN = (297, 210), 16  # mm
-_ACCENT, _TINT = "0B5C74", "EEF5F6"
+_ACCENT, _TINT, _RULE = "0B5C74", "EEF5F6", "B8C2C5"
 _COLOURS = {"muted": "56656D", "better": "17705A", "worse": "A8402A"}
 
 
@@ -78,13 +78,15 @@ def _blank(answer: Answer) -> Document:
         if name.startswith("Heading"):
             style.font.color.rgb = RGBColor.from_string(_ACCENT)
             style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(8), Pt(4)
+        elif name == "No Spacing":
+            style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(2)
         elif name == "Normal":
             style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(4), 1.0
     return document
 
 
 def _add_table(document: Document, block: Table, style: str) -> None:
-    table = document.add_table(0, len(block.columns), "Table Grid")
+    table = document.add_table(0, len(block.columns))
     table.autofit = False
     for column, share in zip(table.columns, block.columns.values(), strict=True):
         column.width = Mm((_PAGE[0] - 2 * _MARGIN) * share / 100)
@@ -95,6 +97,9 @@ def _add_table(document: Document, block: Table, style: str) -> None:
         if cells is header:
             row._tr.get_or_add_trPr().append(_element("tblHeader"))
         for cell, runs in zip(row.cells, cells, strict=True):
+            rule = _element("tcBorders")
+            rule.append(_element("top", val="single", sz="4", color=_RULE))
+            cell._tc.get_or_add_tcPr().append(rule)
             if cells is header:
                 cell._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill=_TINT))
             paragraph = cell.paragraphs[0]

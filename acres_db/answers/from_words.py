@@ -1,0 +1,84 @@
+"""Read a finding from an abstract's wording, where it gives no numbers that settle it."""
+
+import re
+from typing import NamedTuple
+
+from acres_db.answers.answer import Direction
+from acres_db.answers.candidate import Candidate
+from acres_db.answers.from_numbers import LIFE_AND_DEATH, sign_of
+from acres_db.answers.matching import Element
+from acres_db.answers.pairs import INACTIVE, NAMES_IT, Pair
+from acres_db.answers.screening import MENTIONS_IT
+from acres_db.evidence.findings import find_effect
+from acres_db.evidence.polarity import conclusion, recommends
+from acres_db.vocabulary import normalise, outcome_polarity
+
+SURE = 0.7  # the confidence at which one reading can carry a verdict or a grade
+HIGHER: dict[Direction, int] = {"higher": 1, "lower": -1, "no difference": 0}
+_INEXACT = 0.5  # the confidence left in a sentence that compares nothing, or speaks only of a like outcome
+_NOT_ALL_DEATHS = re.compile(
+    r"(?:sudden|cardiac|cardiovascular|coronary|arrhythmic|cancer|specific|free|combined \w+(?: \w+)? of"
+    r"|composite[\w -]{0,20} of)"
+    r" (?:deaths?|mortality|survival)|(?:deaths?|mortality) (?:or|and/or|plus) |\bor (?:death|mortality)",
+    re.IGNORECASE,
+)
+_COMPARES = re.compile(
+    r"\b(?:vs|versus|compar|than|differ|similar|same|equal|equivalent|respectively|group|arm|placebo|control|signific"
+    r"|reduc|lower"
+    r"|higher|increas|decreas|improv|effect|affect|benefi|prevent|associat|superior|inferior|better|worse|fewer|less"
+    r"|more|greater"
+    r"|short|long|prolong|favou?r|both|either|neither|ratio|risk|chang|p ?[<=>])",
+    re.IGNORECASE,
+)
+_AS_GOOD = re.compile(
+    r"\b(?:as (?:\w+ ){1,3}as|similar|comparabl|equivalent|equal|non-?inferior|both|alternative)", re.I
+)
+
+
+class Said(NamedTuple):
+    vote: int
+    confidence: float
+    sentence: str
+    outcome: str | None = None
+    direction: Direction | None = None
+
+
+def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | None:
+    said = _on_outcome(candidate, pair, outcome.text)
+    if not said and outcome.coverage(results := candidate.passage(" ".join(candidate.results))) > NAMES_IT:
+        said = _on_outcome(candidate, pair, reworded := outcome.worded_as(results))
+        if said and sign_of(outcome_polarity(reworded)) * sign_of(outcome_polarity(outcome.text)) < 0:
+            said = said._replace(vote=-said.vote)
+    if not said:
+        return None
+    sentence = said.sentence
+    if normalise(outcome.text, "outcome") in LIFE_AND_DEATH:
+        sentence = _NOT_ALL_DEATHS.sub("", sentence)
+    is_exact = outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and _COMPARES.search(sentence)
+    return said._replace(outcome=outcome.text, confidence=said.confidence * (1 if is_exact else _INEXACT))
+
+
+def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
+    """The authors' conclusion, unless it is kinder than what they report of their primary outcome."""
+    document, others = candidate.document, [pair.comparator] if pair.comparator else []
+    praise = recommends(document, pair.treatment, others)
+    primary = next((named.words for named in candidate.outcomes if named.is_primary), None)
+    said = _on_outcome(candidate, pair, primary) if primary else None
+    if said and primary and said.confidence >= SURE:
+        vote = said.vote * sign_of(outcome_polarity(primary))
+        if said.vote == 0 or (vote and (vote > 0) == (praise >= 0.5)):
+            return said._replace(vote=vote)
+    sentence = conclusion(document)[0].text
+    if praise >= 0.5:
+        # A non-inferior treatment is recommended, but is no better.
+        is_as_good = pair.against != INACTIVE and (candidate.noninferiority or _AS_GOOD.search(sentence))
+        return Said(0 if is_as_good else 1, praise, sentence)
+    rival = recommends(document, pair.comparator, [pair.treatment]) if pair.comparator else 0.0
+    return Said(-1, rival, sentence) if rival >= 0.5 else Said(0, 1 - praise, sentence)
+
+
+def _on_outcome(candidate: Candidate, pair: Pair, outcome: str) -> Said | None:
+    effect = find_effect(candidate.document, pair.treatment, pair.comparator, outcome)
+    if not effect.outcome_found or not effect.sentence:
+        return None
+    return Said(HIGHER[effect.direction], effect.confidence, effect.sentence.text, outcome, effect.direction)
