@@ -89,6 +89,6 @@ def queries_table() -> Table:
 def tally_frame(tally: Tally) -> pd.DataFrame:
     counts = tally.counts()
     frame = Table(list(counts), [list(counts.values())]).to_frame()
-    for name in ("rejected", "skipped_files", "not_analysed"):
+    for name in ("rejected", "skipped_files", "not_analysed", "changed_answers"):
         frame.attrs[name] = [str(item) for item in getattr(tally, name)]
     return frame

@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from acres_db.errors import AcresError
 from acres_db.etl import jobs
 from acres_db.etl.database import Connection
 from acres_db.etl.load import Loader, Prepared
-from acres_db.etl.planning import Item, Plan, plan_batch
+from acres_db.etl.planning import Item, Plan, Unwanted, plan_batch
 from acres_db.etl.ranking import refresh_cache
 from acres_db.etl.readers import Source, read_source
 from acres_db.etl.stored import stored_articles
@@ -25,6 +24,7 @@ JOB = 64  # articles in one job
 _FEWEST_TO_SHARE = 200  # fewer are analysed before a worker would have started
 _LARGEST_FILE_FOR_A_WORKER = 100_000_000  # a worker returns its file whole; NLM's are smaller than this
 _FILES_READ_AHEAD = 8
+_UNWANTED_COST = 1 / 16
 
 
 def ingest_sources(
@@ -41,7 +41,9 @@ def ingest_sources(
     if only not in (None, *jobs.FILTERS):
         raise AcresError(f"`only` must be {' or '.join(jobs.FILTERS)}, not {only!r}.")
     with open_workers(workers, scheduler) as pool:
-        return _ingest(connection, _read(sources, only, pool, progress), pool, tally or Tally())
+        tally = _ingest(connection, _read(sources, only, pool, progress), pool, tally or Tally())
+    _refresh_answers(connection, tally)
+    return tally
 
 
 def ingest_records(connection: Connection, records: Iterable[Item], workers: int | None = None) -> Tally:
@@ -63,6 +65,7 @@ def reextract_articles(
             if progress:
                 progress(len(articles))
         writer.finish()
+    _refresh_answers(connection, tally)
     return tally
 
 
@@ -77,12 +80,37 @@ def _ingest(connection: Connection, items: Iterable[Item], pool: Workers, tally:
     writer = _Writer(connection, pool, tally)
     failures: list[AcresError] = []
     remaining = until_failure(items, failures)
-    while batch := list(islice(remaining, writer.batch_size)):
+    while batch := _next_batch(remaining, writer.batch_size):
         writer.write(plan_batch(connection, batch, writer.unwritten, tally))
     writer.finish()
     if failures:
         raise failures[0]
     return tally
+
+
+def _refresh_answers(connection: Connection, tally: Tally) -> None:
+    """A saved answer must not go on resting on an article that has been revised, deleted or retracted."""
+    sql = """SELECT article_id, coalesce(retracted, true)
+        FROM question_articles LEFT JOIN articles USING (article_id) WHERE included"""
+    cited = connection.execute(sql).fetchall()
+    if stale := [article_id for article_id, gone in cited if gone or article_id in tally.revised_articles]:
+        from acres_db.etl.questions.asking import refresh_questions
+
+        for answer in refresh_questions(connection, stale):
+            tally.changed_answers += [
+                f"Changed in question {answer.question_id}: {change}" for change in answer.changes
+            ]
+
+
+def _next_batch(items: Iterator[Item], size: int) -> list[Item]:
+    """Records that are filtered out cost little, so a batch holds many more of them."""
+    batch, room = [], float(size)
+    for item in items:
+        batch.append(item)
+        room -= _UNWANTED_COST if isinstance(item, Unwanted) else 1
+        if room <= 0:
+            break
+    return batch
 
 
 def until_failure(items: Iterable[Item], failures: list[AcresError]) -> Iterator[Item]:
@@ -102,17 +130,18 @@ class _Writer:
         self._connection, self._pool, self._tally = connection, pool, tally
         self._loader = Loader(connection)
         self._results: list[Callable[[], list[Prepared]]] = []
-        self._sharing = pool.remote
+        self._started = 0
 
     def write(self, plan: Plan) -> None:
         articles = list(plan.write.items())
         shares = [dict(articles[start : start + JOB]) for start in range(0, len(articles), JOB)]
-        self._sharing = self._sharing or len(articles) >= _FEWEST_TO_SHARE
-        start = self._pool.start if self._sharing else partial
+        self._started += len(articles)
+        start = self._pool.start if self._pool.remote or self._started >= _FEWEST_TO_SHARE else partial
         results = [start(jobs.analyse_articles, share) for share in shares]
         prepared = [some for result in self._results for some in result()]
         self._loader.load(prepared, self.unwritten.remove)
         self._tally.not_analysed += [some.failure for some in prepared if some.failure]
+        self._tally.revised_articles |= self.unwritten.remove
         self.unwritten, self._results = plan, results
 
     def finish(self) -> None:

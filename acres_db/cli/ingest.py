@@ -64,10 +64,16 @@ def ingest(paths: tuple[str, ...], only: str | None, workers: int | None, schedu
 def print_tally(tally: Tally) -> None:
     for rejected in tally.rejected:
         note(f"Rejected {rejected}")
-    for failure in tally.not_analysed:
-        note(f"Stored without results, since extraction failed on {failure}")
+    print_consequences(tally)
     click.echo(tally)
     if tally.fetchable:
         note(
             f"{tally.fetchable:,} came with a PMID but no abstract: `acres fetch --missing` fills them in from PubMed."
         )
+
+
+def print_consequences(tally: Tally) -> None:
+    for failure in tally.not_analysed:
+        note(f"Stored without results, since extraction failed on {failure}")
+    for change in tally.changed_answers:
+        note(change)

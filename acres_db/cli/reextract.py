@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
+from acres_db.cli.ingest import print_consequences
 from acres_db.cli.options import db_option, workers_option
-from acres_db.cli.output import note
 
 
 @click.command()
@@ -24,6 +24,5 @@ def reextract(everything: bool, workers: int | None, db: Path) -> None:
         outdated = outdated_articles(connection, everything)
         with tqdm(total=len(outdated), unit=" articles", desc="Extracting", leave=False, disable=None) as bar:
             tally = reextract_articles(connection, outdated, workers, bar.update)
-    for failure in tally.not_analysed:
-        note(f"Stored without results, since extraction failed on {failure}")
+    print_consequences(tally)
     click.echo(f"{tally.replaced:,} extracted again" if outdated else "Every article is up to date.")

@@ -77,3 +77,13 @@ def test_workers_give_the_same_rows_and_need_no_main_guard(db, tmp_path):
     subprocess.run([sys.executable, script], cwd=tmp_path, check=True, timeout=300)
     acres_db.ingest(records, db=db, workers=1)
     assert all_rows(tmp_path / "shared.duckdb") == all_rows(db)
+
+
+def test_a_retraction_reaches_the_saved_answers(acres, db, tmp_path):
+    acres("ingest", write_records(tmp_path / "a.nbib", [5]))
+    acres("ask", "Does aspirin reduce mortality in pneumonia?")
+    included = "SELECT pmid FROM question_articles WHERE included"
+    assert list(acres_db.query(included, db=db)["pmid"]) == [5]
+    (tmp_path / "b.nbib").write_text(other_record(6, "Retraction of Publication", "ROF - J. 2020. PMID: 5\n"))
+    assert "Changed in question" in acres("ingest", tmp_path / "b.nbib").stderr
+    assert acres_db.query(included, db=db).empty
