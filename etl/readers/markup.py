@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from typing import Any
 
 # Stand-ins for markup until the characters on both sides of it are known. XML allows none of them in text.
@@ -51,6 +52,8 @@ def _finish(text: str) -> str:
         if _STAND_INS.search(text):
             text = _write_scripts(text)
         text = _ODD_SPACE.sub(" ", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)  # not NFKC, which turns 10⁹ into 109
     return (_SPACES.sub(" ", text) if "  " in text else text).strip()
 
 

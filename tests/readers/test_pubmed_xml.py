@@ -72,6 +72,7 @@ def math(markup):
         ("log<sub>10</sub>5", "log10 5"),
         ("101<sub>2</sub>", "101_2"),
         ("30 kg/m<sup>2</sup>, HbA<sub>1c</sub>, 5<sup>th</sup>, CD4<sup>+</sup>", "30 kg/m2, HbA1c, 5th, CD4+"),
+        ("10⁹ in Sjo\u0308gren", "10⁹ in Sjögren"),
         ("P=0<sup>.</sup>05", "P=0.05"),
         ("a&lt;b and c&gt;d, P &amp;lt; .05, R&amp;D", "a<b and c>d, P < .05, R&D"),
         ("10\u2009584\xa0patients, P\u2009=\u20090.1", "10\u2009584 patients, P = 0.1"),

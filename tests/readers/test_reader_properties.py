@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import re
+import unicodedata
 from xml.sax.saxutils import escape
 
 import pytest
@@ -88,7 +89,7 @@ def test_a_damaged_file_gives_records_or_a_message(tmp_path, file, data):
 @settings(seeded, max_examples=100)
 @given(st.lists(printable, min_size=1, max_size=20))
 def test_every_format_gives_the_same_text(tmp_path, pieces):
-    text = f"It was {' '.join(pieces)} in all"
+    text = unicodedata.normalize("NFC", f"It was {' '.join(pieces)} in all")
     csv.writer(table := io.StringIO()).writerows([["title", "abstract"], ["A", text]])
     files = [
         xml_set(xml_record(1, abstract=escape(text))),
