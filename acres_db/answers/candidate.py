@@ -43,6 +43,7 @@ class Candidate:
     quality: str
     met: frozenset[Need] = frozenset()  # the needs of the question whose words it has
     quality_reasons: Sequence[str] = ()
+    acronym: str | None = None
     retracted: bool = False
     secondary_report: bool = False
     noninferiority: bool = False
@@ -96,6 +97,6 @@ class Candidate:
         forms = [
             f"{long} {short}"
             for short, long in self.document.abbreviations.items()
-            if short in text or long.lower() in lower
+            if (short in text and re.search(rf"\b{re.escape(short)}s?\b", text)) or long.lower() in lower
         ]
         return Passage(" ".join([text, *forms]))

@@ -6,20 +6,24 @@ from typing import NamedTuple
 from acres_db.answers.answer import Direction
 from acres_db.answers.candidate import Candidate
 from acres_db.answers.from_numbers import LIFE_AND_DEATH, sign_of
-from acres_db.answers.matching import Element
+from acres_db.answers.matching import Element, Passage
 from acres_db.answers.pairs import INACTIVE, NAMES_IT, Pair
 from acres_db.answers.screening import MENTIONS_IT
 from acres_db.evidence.findings import find_effect
 from acres_db.evidence.polarity import conclusion, recommends
 from acres_db.vocabulary import normalise, outcome_polarity
 
-SURE = 0.7  # the confidence at which one reading can carry a verdict or a grade
+SURE = 0.7  # the confidence at which one reading can carry a verdict
+SURE_FOR_A = 0.8  # and at which a reading of words can carry grade A
 HIGHER: dict[Direction, int] = {"higher": 1, "lower": -1, "no difference": 0}
 _INEXACT = 0.5  # the confidence left in a sentence that compares nothing, or speaks only of a like outcome
-_NOT_ALL_DEATHS = re.compile(
-    r"(?:sudden|cardiac|cardiovascular|coronary|arrhythmic|cancer|specific|free|combined \w+(?: \w+)? of"
-    r"|composite[\w -]{0,20} of)"
-    r" (?:deaths?|mortality|survival)|(?:deaths?|mortality) (?:or|and/or|plus) |\bor (?:death|mortality)",
+_ONE_CAUSE_OF_DEATH = re.compile(
+    r"(?:sudden|cardiac|cardiovascular|coronary|arrhythmic|cancer|specific|free|mode of) (?:deaths?|mortality|survival)"
+    r"|(?:deaths?|mortality) (?:from|due to|after) (?!any|all)",
+    re.IGNORECASE,
+)
+_COMPOSITE = re.compile(
+    r"(?:[^\s();]+ ){0,5}(?:or|and/or) (?:[^\s();]+ ?){1,4}|\b(?:composite|combined (?:end|out|risk|inc))[^;()]*",
     re.IGNORECASE,
 )
 _COMPARES = re.compile(
@@ -30,6 +34,7 @@ _COMPARES = re.compile(
     r"|short|long|prolong|favou?r|both|either|neither|ratio|risk|chang|p ?[<=>])",
     re.IGNORECASE,
 )
+_BETTER_THAN = re.compile(r"\b(?:than|superior|inferior to|compared (?:with|to)|advantages? over|versus)\b", re.I)
 _AS_GOOD = re.compile(
     r"\b(?:as (?:\w+ ){1,3}as|similar|comparabl|equivalent|equal|non-?inferior|both|alternative)", re.I
 )
@@ -53,8 +58,11 @@ def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | N
         return None
     sentence = said.sentence
     if normalise(outcome.text, "outcome") in LIFE_AND_DEATH:
-        sentence = _NOT_ALL_DEATHS.sub("", sentence)
-    is_exact = outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and _COMPARES.search(sentence)
+        sentence = _ONE_CAUSE_OF_DEATH.sub("", sentence)
+    # A change in "death or stroke" is not a change in each; "no change in death or stroke" does speak of each.
+    if said.vote and not _COMPOSITE.search(outcome.text):
+        sentence = _COMPOSITE.sub(" ", sentence)
+    is_exact = outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and _COMPARES.search(said.sentence)
     return said._replace(outcome=outcome.text, confidence=said.confidence * (1 if is_exact else _INEXACT))
 
 
@@ -68,13 +76,23 @@ def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
         vote = said.vote * sign_of(outcome_polarity(primary))
         if said.vote == 0 or (vote and (vote > 0) == (praise >= 0.5)):
             return said._replace(vote=vote)
-    sentence = conclusion(document)[0].text
-    if praise >= 0.5:
-        # A non-inferior treatment is recommended, but is no better.
-        is_as_good = pair.against != INACTIVE and (candidate.noninferiority or _AS_GOOD.search(sentence))
-        return Said(0 if is_as_good else 1, praise, sentence)
+    closing = [sentence.text for sentence in conclusion(document)]
+    own, other = (Passage(group or "").terms for group in (pair.treatment, pair.comparator))
+    sentence = next((text for text in closing if (own - other) & candidate.passage(text).terms), closing[0])
     rival = recommends(document, pair.comparator, [pair.treatment]) if pair.comparator else 0.0
-    return Said(-1, rival, sentence) if rival >= 0.5 else Said(0, 1 - praise, sentence)
+    if max(praise, rival) < 0.5:
+        return Said(0, 1 - max(praise, rival), sentence)
+    vote, confidence = (1, praise) if praise > rival else (-1, rival)
+    if pair.against == INACTIVE:
+        return Said(vote, confidence, sentence)
+    # Authors also recommend a treatment that is only as good as its rival, or that beat a third group.
+    contrasting = [
+        text for text in closing if _BETTER_THAN.search(text) and (other - own) & candidate.passage(text).terms
+    ]
+    if contrasting and min(praise, rival) < 0.5:
+        return Said(vote, confidence, contrasting[0])
+    as_good = next((text for text in closing if _AS_GOOD.search(text)), None)
+    return Said(0, confidence * (1 if as_good or candidate.noninferiority else _INEXACT), as_good or sentence)
 
 
 def _on_outcome(candidate: Candidate, pair: Pair, outcome: str) -> Said | None:

@@ -33,6 +33,8 @@ _RELATED = {
     "cancer": "carcinoma, tumor, malignancy, neoplasm",
     "vaccine, vaccination, immunization": "",
     "recurrence, relapse": "",
+    "hormone replacement therapy, hormone therapy, HRT": "estrogen, estradiol",
+    "exercise, exercise therapy, exercise training": "aerobic training, resistance training, physical training",
     "children": "infant, adolescent, schoolchildren, boy, girl",
     "pregnancy": "antenatal, prenatal, gestational, maternal",
     "stopping, withdrawing, withdrawal, discontinuation, deprescribing": "",

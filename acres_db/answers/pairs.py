@@ -16,6 +16,7 @@ UNNAMED = "other treatment"
 NAMES_IT = 0.5  # the coverage at which a short text is taken to name an element
 
 _NOT_GIVEN = re.compile(r"\b(?:no|non|not|without|placebo (?:for|of))[ -].*|\S+[ -](?:free|placebo)\b", re.IGNORECASE)
+_BARE_DOSE = re.compile(r"[\d.]+[ -]?\w{1,6}(?:/\w+)*(?: (?:dose|group|daily))*|(?:high|low)(?:er)?[ -]dose", re.I)
 _JOINED = re.compile(r"\+|\b(?:plus|and|with)\b", re.IGNORECASE)
 _HEAD_TO_HEAD = re.compile(r"\b(?:versus|vs|compared (?:with|to)|compar(?:ison|ative|ing))\b", re.IGNORECASE)
 
@@ -38,6 +39,8 @@ def find_pairs(search: Search, candidate: Candidate) -> list[Pair]:
     for first, second, has_control, row in _contrasts(candidate):
         for is_reversed, fit in _turns(search, candidate, first, second, has_control):
             treatment, comparator = (second, first) if is_reversed else (first, second)
+            if not search.comparator and (_BARE_DOSE.fullmatch(treatment) or _BARE_DOSE.fullmatch(comparator)):
+                continue
             fresh = _pair(search, candidate, treatment, comparator)
             pair = pairs.setdefault((fresh.agent, fresh.against), fresh)
             if fit > pair.fit:
@@ -90,9 +93,11 @@ def gives(element: Element, candidate: Candidate, group: str) -> float:
 def _contrasts(candidate: Candidate) -> Iterator[tuple[str, str, bool, Comparison | None]]:
     for row in candidate.comparisons:
         yield row["treatment"], row["comparator"], row["comparator_role"] == "control", row
+    is_factorial = "factorial" in candidate.document.abstract.lower()
     arms = sorted(candidate.arms, key=lambda arm: arm.role == "control")
     for first, second in combinations(arms, 2):
-        if first.role != "control":
+        # In a factorial trial, the groups of one factor are not rivals of the other's.
+        if first.role != "control" and not (is_factorial and comparator_kind(second.words) == "active"):
             yield first.words, second.words, second.role == "control", None
 
 
@@ -130,7 +135,12 @@ def _likeness(element: Element, group: str) -> float:
 def _pair(search: Search, candidate: Candidate, treatment: str, comparator: str) -> Pair:
     shared = treatment_agents(comparator)
     added = [agent for agent in treatment_agents(treatment) if agent not in shared]
-    is_inactive = comparator_kind(comparator) != "active" or _is_add_on(treatment, comparator)
+    is_inactive = comparator_kind(comparator) != "active"
+    if not is_inactive and _is_add_on(treatment, comparator):
+        # With groups A, B and A plus B, the trial is of two rivals and their combination, not of A against no A.
+        if added and any(list(treatment_agents(arm.words)) == added for arm in candidate.arms):
+            return Pair(treatment, comparator, agent_of(treatment), agent_of(comparator))
+        is_inactive = True
     needs = search.intervention.needs if search.intervention and search.intervention.names_drug else ()
     direct = not needs or all(
         any(need.credit(Passage(" ".join([agent, *drug_classes(agent)]))) for need in needs) for agent in added

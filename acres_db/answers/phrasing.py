@@ -97,6 +97,7 @@ IDIOMS = [
         (r"^(?:who|which .+?) should (?:get|receive|have|take|be (?:given|offered)) ", "should we use "),
         (r" (?:and )?how is it treated$", ""),
         (r"^when (?=is|are)", ""),
+        (r" (?:for|at|in) (?:the )?healing (?:of )?", " in terms of healing in "),
         (r"^(?:other than|apart from|besides) [^,]+, | (?:when|if) (?!compar|using|added)(?!.* (?:than|to) ).+$", ""),
         (r",? (?:helpful or harmful|or not|or no)$", " helpful"),
     ]

@@ -17,6 +17,7 @@ from acres_db.evidence.quality import assess_quality, sort_level
 from acres_db.trials.report import TrialReport
 from acres_db.vocabulary import treatment_agents
 
+_WORSE = ("harmful", "less effective")
 SHARED_OUTCOMES = 3  # how many named outcomes follow the verdict on a question that names none
 
 
@@ -56,7 +57,11 @@ def bottom_line(search: Search, recommendations: Sequence[Recommendation], inclu
         return f"{NO_EVIDENCE} The abstracts that were read give no finding on {outcome}." if included else NO_EVIDENCE
     favoured = [advice for advice in recommendations if advice.verdict == "favoured" and advice.comparator == INACTIVE]
     if search.intervention or len(favoured) < 2:
-        return f"{recommendations[0].statement} Grade {recommendations[0].sor_grade}."
+        shown = list(recommendations[:1])
+        # Silence about a harm against placebo must not hide one that shows against another treatment.
+        if search.question.type == "harm" and shown[0].verdict not in _WORSE:
+            shown += [advice for advice in recommendations if advice.verdict in _WORSE][:1]
+        return " ".join(f"{advice.statement} Grade {advice.sor_grade}." for advice in shown)
     names = ", ".join(f"{advice.intervention} ({advice.sor_grade})" for advice in favoured[:6])
     more = f", and {len(favoured) - 6} more" if len(favoured) > 6 else ""
     return f"Favoured over {INACTIVE}, with the grade of the evidence: {names}{more}. This does not say which is best."

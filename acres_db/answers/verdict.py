@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from acres_db.answers.answer import Direction, Pooled, Recommendation, Verdict
 from acres_db.answers.from_numbers import polarity_of
-from acres_db.answers.from_words import SURE
+from acres_db.answers.from_words import SURE, SURE_FOR_A
 from acres_db.answers.grade import describe_studies, sort_grade
+from acres_db.answers.pairs import INACTIVE
 from acres_db.answers.pooling import pool
 from acres_db.answers.question import Question
 from acres_db.answers.readings import Reading, harms_of
@@ -33,7 +34,7 @@ def recommend(
     direction = _direction(question, balance, agreeing)
 
     findings = [reading.finding for reading in studies]
-    sure = [r.finding for r in agreeing if (r.finding.confidence or 0) >= SURE and r.pair.named and not doubt]
+    sure = [r.finding for r in agreeing if _is_sure(r) and not doubt]
     grade, why = sort_grade(findings, sure, balance.consistent)
     felt = sum(reading.patient_oriented for reading in studies)
     orientation = (
@@ -64,6 +65,14 @@ def recommend(
         harms=tuple(harm for reading in studies for harm in harms_of(reading)),
         pooled=pooled,
     )
+
+
+def _is_sure(reading: Reading) -> bool:
+    """Whether it can carry grade A. A conclusion's preference for one of two active treatments cannot."""
+    finding = reading.finding
+    if not reading.pair.named or (finding.outcome is None and reading.pair.against != INACTIVE):
+        return False
+    return (finding.confidence or 0) >= (SURE if finding.basis == "numbers" else SURE_FOR_A)
 
 
 def _pooled_vote(question: Question, pooled: Pooled | None) -> int:

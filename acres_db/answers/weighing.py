@@ -115,11 +115,13 @@ def _precedence(reading: Reading) -> tuple[object, ...]:
 
 
 def _identities(reading: Reading) -> list[object]:
-    """Besides the stored link, two trials of one treatment with the same large size, or the same counts, are one."""
+    """Besides the stored link, reports with the same acronym, large size or counts are taken for one trial."""
     finding = reading.finding
     identities: list[object] = [reading.candidate.study_id]
     if _is_trial(reading) and reading.size >= 200 and reading.size % 50:
-        identities.append((reading.pair.agent, reading.size))
+        identities.append((reading.pair.agent if reading.size < 1000 else None, reading.size))
+    if _is_trial(reading) and reading.candidate.acronym:
+        identities.append(reading.candidate.acronym)
     counts = (finding.treatment_events, finding.treatment_total, finding.comparator_events, finding.comparator_total)
     if None not in counts:
         identities.append((reading.pair.agent, counts))

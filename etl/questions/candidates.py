@@ -14,7 +14,7 @@ from acres_db.etl.rows import Row, any_of, fetch_dicts
 from acres_db.etl.stored import stored_articles
 from acres_db.text.document import Document
 
-_APPRAISAL = "study_id, quality, quality_reasons, retracted, secondary_report, noninferiority"
+_APPRAISAL = "study_id, acronym, quality, quality_reasons, retracted, secondary_report, noninferiority"
 _RESULTS = """
     article_id, outcome, outcome_name, polarity, orientation, is_primary, sort_level, timepoint, timepoint_days,
     subgroup, analysis, treatment, comparator, comparator_role, comparator_kind,
@@ -44,7 +44,7 @@ def load_candidates(connection: Connection, hits: Mapping[int, Hit]) -> list[Can
     arms = by_article("groups", "words, role", "group_id")
     outcomes = by_article("outcomes", "words, orientation, is_primary", "outcome_id")
     candidates = {}
-    sql = f"SELECT article_id, design, acronym, participants, sort_level, {_APPRAISAL} FROM articles WHERE {wanted}"
+    sql = f"SELECT article_id, design, participants, sort_level, {_APPRAISAL} FROM articles WHERE {wanted}"
     for row in fetch_dicts(connection, sql):
         key = row["article_id"]
         candidates[key] = Candidate(
