@@ -20,6 +20,7 @@ _LABELS = {
     "nnt_interval": "95% interval",
     "i_squared": "I²",
     "p": "P",
+    "registry_ids": "Registry IDs",
     "mesh": "MeSH",
     "words": "As written",
     "include_nonsignificant": "Include non-significant",
@@ -76,7 +77,7 @@ def cell_text(column: str, value: Any, kind: str | None) -> str:
     if kind == "boolean" and value in (0, 1):
         return "yes" if value else "no"
     if kind == "list" and is_list(value):
-        return "; ".join(json.loads(value))
+        return "; ".join(json.loads(value)) or "–"
     if not isinstance(value, int | float):
         return str(value)
     if column == "confidence":

@@ -12,6 +12,7 @@ PAGE_SIZE = 20
 _MOST_WORDS = 30
 _LONGEST_SYNONYM = 4  # in words
 _QUESTIONS_AT_HOME = 6
+_CONDITIONS_AT_HOME = 5
 _TERM = re.compile(r'"([^"]+)"|([^\W_]+(?:[-./\'][^\W_]+)*)')
 _STOP_WORD = re.compile(
     "a|an|and|are|as|at|be|by|can|do|does|for|from|how|in|is|it|of|on|or|should|than|that|the|to|versus|vs|what|when"
@@ -21,7 +22,7 @@ _STOP_WORD = re.compile(
 # The title counts most, then the names that were extracted. An article with numbers to show is moved up.
 _RANKED = """
     SELECT rowid AS article_id FROM articles_fts WHERE articles_fts MATCH :match {only}
-    ORDER BY bm25(articles_fts, 6, 4, 2, 2, 1)
+    ORDER BY bm25(articles_fts, 6, 4, 1, 1, 0.25)
         * (1 + coalesce((SELECT 0.3 + 0.3 * max(trusted) FROM comparisons WHERE article_id = articles_fts.rowid), 0))
     LIMIT :limit OFFSET :offset
 """
@@ -39,11 +40,13 @@ _MAIN_RESULT = """
 _COMMON_CONDITIONS = """
     SELECT conditions AS name FROM comparisons
     WHERE hidden_because IS NULL AND nnt IS NOT NULL AND conditions NOT LIKE '%;%'
-    GROUP BY conditions ORDER BY count(*) DESC, conditions LIMIT 6
+    GROUP BY conditions ORDER BY count(*) DESC, conditions LIMIT 20
 """
 
 
 async def home_page(datasette: Datasette, request: Request) -> Response:
+    common = [row["name"] for row in await fetch(datasette, _COMMON_CONDITIONS)]
+    broadest = [name for name in common if not any(other in name for other in common if other != name)]
     return await page(
         datasette,
         request,
@@ -51,7 +54,7 @@ async def home_page(datasette: Datasette, request: Request) -> Response:
         questions=await fetch(
             datasette, "SELECT * FROM questions ORDER BY answered_at DESC LIMIT ?", [_QUESTIONS_AT_HOME]
         ),
-        conditions=await fetch(datasette, _COMMON_CONDITIONS),
+        conditions=broadest[:_CONDITIONS_AT_HOME],
     )
 
 

@@ -11,11 +11,12 @@ _STARTS_WITH_PREPOSITION = re.compile(
 _STARTS_WITH_VERB = re.compile(
     r"(?:did|had|was|were|died|became|gave|quit|met|\w{3,}ed (?:a|an|the|to|in|from)|\w+ed$)\b"
 )
+_NAMES_A_TIME = re.compile(r"\d[ -](?:hour|day|week|month|year)|(?:day|week|month|year) \d|in.hospital", re.I)
 _EVENTS = {"mortality": "died", "survival": "was alive", "overall survival": "was alive"}
 
 
 def plain_sentence(result: Row) -> str:
-    treatment, comparator, when = result["treatment"], result["comparator"], _when(result)
+    treatment, comparator, when = _lower(result["treatment"]), _lower(result["comparator"]), _when(result)
     among = f"In a subgroup ({result['subgroup']}), " if result["subgroup"] else ""
     if needed := result["nnt"] or result["nnh"]:
         people = (
@@ -26,6 +27,8 @@ def plain_sentence(result: Row) -> str:
         sentence = f"for every {every} given {treatment} rather than {comparator}, one {change} {_event(result)}{when}"
         if result["significant"] == 0:
             sentence = f"no clear difference was shown, so this may be chance: {sentence}"
+        elif result["significant"] is None:
+            sentence += ". The abstract does not show whether this is more than chance"
     elif result["treatment_risk"] is not None and result["comparator_risk"] is not None:
         risks = f"{percent(result['treatment_risk'])} with {treatment} and {percent(result['comparator_risk'])}"
         sentence = f"the rate of {_lower(result['outcome'])}{when} was {risks} with {comparator}"
@@ -44,10 +47,6 @@ def tone(result: Row) -> str:
 
 def cautions(result: Row) -> list[str]:
     applying = {
-        "The abstract gives neither group sizes nor a test, so this difference may be chance.": (
-            result["significant"] is None and result["independent"] and result["arr"]
-        ),
-        "The abstract does not say over what time this was counted.": not result["timepoint"],
         "It is not known whether this outcome is good or bad, so there is no NNT.": result["polarity"] == "unknown",
         "The percentages come from a survival curve, not from simple counts.": result["basis"] == "survival curve",
         "The percentages are adjusted, not simple counts.": result["basis"] == "adjusted",
@@ -65,13 +64,15 @@ def _event(result: Row) -> str:
     outcome = _lower(result["outcome"])
     if event := _EVENTS.get(result["outcome_name"]):
         # A name drops a time that only the outcome's own words give, as in "30-day mortality".
-        return event if result["timepoint"] or not re.search(r"\d", outcome) else f"{event} ({outcome})"
+        return event if result["timepoint"] or not _NAMES_A_TIME.search(outcome) else f"{event} ({outcome})"
     return f"had the outcome “{outcome}”" if _STARTS_WITH_VERB.match(outcome) else f"had {outcome}"
 
 
 def _when(result: Row) -> str:
     time = result["timepoint"]
-    if not time or time.lower() in result["outcome"].lower() and result["outcome_name"] not in _EVENTS:
+    if not time:
+        return "" if _NAMES_A_TIME.search(result["outcome"]) else " (time not stated)"
+    if time.lower() in result["outcome"].lower() and result["outcome_name"] not in _EVENTS:
         return ""
     if _STARTS_WITH_PREPOSITION.match(time):
         return f" {_lower(time)}"
