@@ -5,6 +5,8 @@ from builders import result, store, trial
 
 from acres_db.answers.meta_analysis import Counts, meta_analyse
 from acres_db.article import Article, Section
+from acres_db.etl.corrections.results import reviewable_results, ticket
+from acres_db.etl.corrections.saving import Decision, save_decisions
 from acres_db.etl.ingest import ingest_records
 from acres_db.etl.questions.asking import ask, refresh_questions
 from acres_db.etl.questions.store import load_answer
@@ -177,6 +179,25 @@ def test_when_in_doubt_a_trial_is_not_pooled(connection, unlike):
     assert first(connection, works(1), works(2), works(3, **unlike)).pooled is None
     pooled = first(connection, works(4)).pooled
     assert (pooled.trials, pooled.eligible) == (3, 4)
+
+
+def test_corrections_win(connection):
+    assert first(connection, works(1), works(2), works(3)).pooled.risk_ratio < 0.7
+    edited, rejected = (ticket(reviewable_results(connection, f"article_id = {pmid}")[0]) for pmid in (1, 2))
+    decisions = [Decision("edit", 1, edited, {"treatment_events": "158"}), Decision("reject", 2, rejected)]
+    save_decisions(connection, decisions, "A reviewer")
+    [refreshed] = refresh_questions(connection, article_ids=[1])
+    assert "The result of PMID 1 has changed" in refreshed.changes
+    findings = load_answer(connection, refreshed.question_id).recommendations[0].findings
+    assert {f.pmid: (f.treatment_events, f.direction) for f in findings} == {
+        1: (158, "no difference"),
+        3: (109, "lower"),
+    }
+
+
+def test_an_active_drug_with_a_dummy_is_no_placebo(connection):
+    advice = first(connection, works(1, comparator="enalapril plus placebo"))
+    assert advice.comparator == "enalapril + placebo"
 
 
 def test_harms_stand_beside_the_benefit(connection):

@@ -51,6 +51,7 @@ class Candidate:
     conditions: Sequence[str] = ()
     arms: Sequence[Arm] = ()
     outcomes: Sequence[NamedOutcome] = ()
+    rejected_sentences: Sequence[str] = ()  # those with a result that a reviewer rejected
     comparisons: list[Comparison] = field(default_factory=list)
 
     @property

@@ -84,7 +84,7 @@ def _from_title(search: Search, candidate: Candidate) -> Pair | None:
 
 def gives(element: Element, candidate: Candidate, group: str) -> float:
     """How well a group's name says that it got the element. "No aspirin" does not say so."""
-    if element.inactive and comparator_kind(group) != "active":
+    if element.inactive and _is_inactive("", group):
         return 1.0
     given = group if element.inactive else _NOT_GIVEN.sub("", group)
     return element.coverage(candidate.passage(" ".join([given, *drug_classes(given)])))
@@ -120,7 +120,7 @@ def _fit(search: Search, intervention: Element, candidate: Candidate, treatment:
         return 0.0
     if not (asked := search.comparator):
         return own + _likeness(intervention, treatment) if own > other else 0.0
-    match = 1.0 if asked.inactive and _is_add_on(treatment, comparator) else gives(asked, candidate, comparator)
+    match = 1.0 if asked.inactive and _is_inactive(treatment, comparator) else gives(asked, candidate, comparator)
     if match <= NAMES_IT or (asked.inactive and own <= other):
         return 0.0
     return own + match + _likeness(intervention, treatment) + _likeness(asked, comparator)
@@ -135,12 +135,10 @@ def _likeness(element: Element, group: str) -> float:
 def _pair(search: Search, candidate: Candidate, treatment: str, comparator: str) -> Pair:
     shared = treatment_agents(comparator)
     added = [agent for agent in treatment_agents(treatment) if agent not in shared]
-    is_inactive = comparator_kind(comparator) != "active"
-    if not is_inactive and _is_add_on(treatment, comparator):
-        # With groups A, B and A plus B, the trial is of two rivals and their combination, not of A against no A.
-        if added and any(list(treatment_agents(arm.words)) == added for arm in candidate.arms):
-            return Pair(treatment, comparator, agent_of(treatment), agent_of(comparator))
-        is_inactive = True
+    is_inactive = _is_inactive(treatment, comparator)
+    # With groups A, B and A plus B, the trial is of two rivals and their combination, not of A against no A.
+    if is_inactive and shared and any(list(treatment_agents(arm.words)) == added for arm in candidate.arms) and added:
+        return Pair(treatment, comparator, agent_of(treatment), agent_of(comparator))
     needs = search.intervention.needs if search.intervention and search.intervention.names_drug else ()
     direct = not needs or all(
         any(need.credit(Passage(" ".join([agent, *drug_classes(agent)]))) for need in needs) for agent in added
@@ -148,15 +146,18 @@ def _pair(search: Search, candidate: Candidate, treatment: str, comparator: str)
     if not is_inactive and shared and not added:
         return Pair(treatment, comparator, normalise(treatment, "treatment"), normalise(comparator, "treatment"))
     agent = " + ".join(sorted(added)) or agent_of(treatment)
-    return Pair(treatment, comparator, agent, INACTIVE if is_inactive else agent_of(comparator), direct)
+    rival = agent_of(comparator) + (" + placebo" if comparator_kind(comparator) == "placebo" else "")
+    return Pair(treatment, comparator, agent, INACTIVE if is_inactive else rival, direct)
 
 
 def agent_of(group: str) -> str:
     return " + ".join(sorted(treatment_agents(group))) or normalise(group, "treatment")
 
 
-def _is_add_on(treatment: str, comparator: str) -> bool:
-    """A plus B against B alone tests A against no A."""
+def _is_inactive(treatment: str, comparator: str) -> bool:
+    """Whether the comparator adds nothing, as B does to A plus B. B plus placebo is an active rival of A."""
+    if comparator_kind(comparator) != "active":
+        return set(treatment_agents(comparator)) <= set(treatment_agents(treatment))
     base = Passage(comparator).terms - EMPTY_TERMS
     return bool(_JOINED.search(treatment)) and base < Passage(treatment).terms - EMPTY_TERMS
 

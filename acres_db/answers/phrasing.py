@@ -48,7 +48,9 @@ TYPES = {
         r"|\bwhat is the (?:[\w-]+ )?(?:survival|mortality|recurrence)(?: rate)? (?:of|for|in|after)\b"
     ),
     "screening": _pattern(r"\bscreen"),
-    "harm": _pattern(rf"^(?!.*\b(?:effective|benefits?)\b).*\b(?:safe|harmful|dangerous|{_HARMS} (?:of|with|from))\b"),
+    "harm": _pattern(
+        rf"^(?!.*\b(?:effective|benefits?)\b).*\b(?:safer?|harmful|dangerous|{_HARMS} (?:of|with|from))\b"
+    ),
     "cause": _pattern(
         r"(?<!all-)(?<!all )(?<!any )\bcauses?\b(?!-)|\brisk factors?\b|\ba?etiology|\blinked (?:to|with)"
         rf"|^{_BE}\b.*\bassociated with\b|\b(?:increase|raise)s? (?:the )?risk\b"
@@ -75,7 +77,17 @@ PREAMBLE = _pattern(
 IDIOMS = [
     (_pattern(source), plain)
     for source, plain in [
-        (r"\bsaves? lives\b", "reduce mortality"),
+        (r" \([PICOT]\)|(?<=^do)n't|(?<=^does)n't|(?<=^is)n't|(?<=^are)n't|^how much (?=do)", ""),
+        (r"\b(?:an? )?\d+[ -]years?[ -]old (?:man|woman|male|female|lady)\b", "patients"),
+        (r"\b(?:saves? lives|(?:prolongs?|extends?) life(?! expectancy))\b", "reduce mortality"),
+        (r"\b(?:have|confer|give|provide) an? (mortality|survival) (?:benefit|advantage)", r"affect \1"),
+        (r"^(?:is there an? )?(mortality|survival) benefit (?:of|from|with|to) (.+?)( in .+)?$", r"do \2 affect \1\3"),
+        (r"\bdo more (?:harm than good|good than harm)", "help"),
+        (r"^is it (?:worth|useful|helpful|necessary)(?: to)? \w+ ", "should we use "),
+        (r"^can (?=.+ be (?:used|given)\b)", "should "),
+        (r"( compare (?:with|to) .+?) for (?!treat|prevent)", r"\1 in terms of "),
+        (r"( (?:improve|reduce)s? .+?) over (?!\d|time|the )", r"\1 versus "),
+        (r"^(?:what|which) (?!is|are)(\S+(?: \S+)?) (is|are) (?:the )?(?:best|most effective)\b", r"\2 \1 effective"),
         (r"\bhelps? (.+?) (?:to )?live longer\b", r"improve survival in \1"),
         (r"^(?:will|do|does) (.+?) live longer (?:on|with|if they take|after) (.+)", r"does \2 improve survival in \1"),
         (r"\bmakes? (.+?) worse\b", r"worsen \1"),
@@ -104,7 +116,7 @@ IDIOMS = [
 ]
 SHARED_NOUN = _pattern(
     r"(?:early|late|delayed|immediate|oral|intravenous|topical|open|laparoscopic|intensive|restrictive|liberal"
-    r"|continuous|intermittent|(?:high|low|short|long)(?:er)?(?:[ -](?:dose|term|course))?)$"
+    r"|\d+ (?:day|week|month)s?|continuous|intermittent|(?:high|low|short|long)(?:er)?(?:[ -](?:dose|term|course))?)$"
 )
 OPENING_POPULATION = _pattern(
     rf"(?:in|for|among|amongst|(?=after|following|during)) ?(?P<population>.+?)"
@@ -132,7 +144,7 @@ COMPARE_WITH = _pattern(rf"how {_AUXILIARY} (?P<first>.+?) compare (?:with|to) (
 COMPARATOR_END = _pattern(
     rf"[,:]| (?:in|for|at|among|after|during|on|to|as|when|{_STRONG_VERB}|improves?|lowers?|helps?|{_USEFUL})\b(?!-)"
 )
-CHOICE = _pattern(r"\b(?:better|best|preferred|preferable|more effective|safer|superior)\b|^(?!\w+ \w+ \w+ )\w+ or ")
+CHOICE = _pattern(r"\b(?:better|best|preferred|preferable|more effective|safer|superior)\b|^[\w-]+ or ")
 
 JOINT = _pattern(
     rf" (?P<outcome>(?:for|in|at|to|on) (?:{_CHANGING}(?:ing|e)?(?! (?:back|limb|urinary|respiratory))"
@@ -144,8 +156,8 @@ JOINT = _pattern(
     r"|during|following)|undergoing)) "
 )
 TAKES_PREPOSITION = _pattern(
-    r"\b(?:changes?|reductions?|increases?|improvements?|decreases?|declines?|differences?|hospitali[sz]ations?"
-    r"|(?:re)?admissions?|need|requirements?|risk|time(?: spent)?|days)$"
+    r"\b(?:(?:change|reduction|increase|improvement|decrease|decline|difference|time|spent|day)s? in"
+    r"|(?:hospitali[sz]ation|(?:re)?admission|need|requirement|risk)s? for) $"
 )
 PEOPLE = _pattern(rf"\b{_PEOPLE}\b|\b(?:pregnancy|surgery|childbirth|labou?r)\b")
 COMMON_OUTCOME = _pattern(
@@ -156,7 +168,8 @@ COMMON_OUTCOME = _pattern(
 )
 EDGES = _pattern(
     rf"^(?:[\s,;:.]|(?:{_ASKING}|the|an?|any|my|of|with|and|to|taking|using|giving|adding|(?:the )?(?:use|addition) of"
-    rf"|in|for|at|as|against|there|what's|you|we|further|most|best|effective|accurate|useful|reliable|treat(?:ing)?"
+    r"|in|for|at|as|against|there|what's|you|we|further|(?:more|less)(?! in[vt]| aggressive| frequent)|fewer|most|best"
+    r"|effective|accurate|useful|reliable|treat(?:ing)?"
     r"|manag(?:e|ing)|(?:treatment|management) (?:with|of)|(?:risk|rates?|incidence|likelihood|chance|odds|number)"
     r" (?:of|for))(?: |$))+"
     r"|(?:[\s,;:.?]| (?:help|helps|to|really|actually|effectively|significantly|safely|best|better|more|and|or"

@@ -57,7 +57,7 @@ class _Parts:
             if (
                 role == following
                 or _in_brackets(text, joint.start())
-                or (role == "outcome" and phrasing.TAKES_PREPOSITION.search(text, 0, joint.start()))
+                or (role == "outcome" and phrasing.TAKES_PREPOSITION.search(text, 0, joint.end()))
             ):
                 continue
             after = text[joint.end() :]

@@ -79,7 +79,7 @@ def _read_pair(search: Search, candidate: Candidate, pair: Pair) -> Reading | No
     if not candidate.document.sentences:
         return None
     said = read_outcome(candidate, pair, search.outcome) if search.outcome else read_conclusion(candidate, pair)
-    if not said:
+    if not said or any(said.sentence in rejected for rejected in candidate.rejected_sentences):
         return None
     if row and row["sentence"] == said.sentence and not contradicts(said.vote * sense_of(search, row), row):
         confidence = min(said.confidence, row["confidence"])

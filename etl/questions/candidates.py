@@ -43,6 +43,7 @@ def load_candidates(connection: Connection, hits: Mapping[int, Hit]) -> list[Can
     conditions = by_article("conditions", "words", "condition_id")
     arms = by_article("groups", "words, role", "group_id")
     outcomes = by_article("outcomes", "words, orientation, is_primary", "outcome_id")
+    rejected = by_article("(FROM corrections WHERE action = 'reject' AND sentence IS NOT NULL)", "sentence", "sentence")
     candidates = {}
     sql = f"SELECT article_id, design, participants, sort_level, {_APPRAISAL} FROM articles WHERE {wanted}"
     for row in fetch_dicts(connection, sql):
@@ -54,6 +55,7 @@ def load_candidates(connection: Connection, hits: Mapping[int, Hit]) -> list[Can
             **{name: row[name] for name in _APPRAISAL.split(", ")},
             sentence_classes=classes[key],
             conditions=conditions[key],
+            rejected_sentences=rejected[key],
             arms=[Arm(*arm) for arm in arms[key]],
             outcomes=[NamedOutcome(*outcome) for outcome in outcomes[key]],
         )
