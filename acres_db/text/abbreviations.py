@@ -4,7 +4,7 @@ import re
 
 _SHORT_FORM = re.compile(r"[(\[]([^\W_][\w/+&.-]{1,11})(?:[)\]]|[;,:] |(?= group\b| arm\b))")
 _CLAUSE_BREAK = re.compile(r"[.;:] |[()\[\]\n]")
-_FUNCTION_WORDS = frozenset(["a", "an", "and", "as", "at", "by", "for", "in", "of", "or", "the", "to", "was", "with"])
+_FUNCTION_WORDS = frozenset("a an and as at by for in of or the to was with".split())
 
 
 def find_abbreviations(text: str) -> dict[str, str]:

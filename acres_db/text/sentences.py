@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
-_BOUNDARY = re.compile(r"""[.?!][)\]"”']?(?:\s+(?=[^\sa-z,;:)]|[a-z]{1,3}[A-Z])|(?=[A-Z]{4,}[A-Z ,&/]{0,40}:))|\n""")
+_BOUNDARY = re.compile(
+    r"""[.?!][)\]"”']?(?:\s+(?=[^\sa-z,;:)]|[a-z]{1,3}[A-Z])|(?=[A-Z]{4,}[A-Z ,&/]{0,40}:))|\n"""
+    r"| (?=(?:METHODS|RESULTS|FINDINGS|CONCLUSIONS?|INTERPRETATION):)(?<=[a-z0-9)] )"
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[vV]s|v|e\.g|i\.e|al|approx|ca|cf|[Nn]os?|Dr|Drs|St|Fig|resp|Inc|Ltd|Co|Prof|viz|incl|[Rr]ef|Jr)"
     r"|\b[A-Za-z]\.[A-Za-z])$"
@@ -12,7 +15,7 @@ _HEADING = re.compile(
     r"(?:([A-Z][A-Z ,&/()'-]{2,60}[A-Z)])"
     r"|((?:Background|Objective|Aim|Purpose|Introduction|Context|Importance|Method|Material|Design|Setting|Patient"
     r"|Participant|Subject|Intervention|Main|Measurement|Outcome|Result|Finding|Conclusion|Interpretation|Discussion"
-    r"|Funding|Study design|Trial [Rr]egistration)s?(?:[ ,/]+[A-Za-z]+){0,3}))\s?:\s*"
+    r"|Funding|Study design|Trial [Rr]egistration)s?(?:[ ,/]+[A-Za-z]+){0,3}))\s?:[\s:]*"
 )
 _LONGEST_BRACKET = 250
 
