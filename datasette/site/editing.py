@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, unquote
@@ -172,9 +171,9 @@ async def _save(datasette: Datasette, request: Request, article_id: int, form: d
     )
     editor.answering.add(whole)
     whole.add_done_callback(editor.answering.discard)
-    with suppress(TimeoutError):
-        await asyncio.wait_for(asyncio.shield(whole), _PATIENCE_SECONDS)
-    await asyncio.wait([shown, whole], return_when=asyncio.FIRST_COMPLETED)
+    await asyncio.wait([whole], timeout=_PATIENCE_SECONDS)
+    either: list[asyncio.Future[Any]] = [shown, whole]
+    await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
     if not shown.done():
         await whole
     saved = await shown

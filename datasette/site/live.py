@@ -81,8 +81,9 @@ class LiveSnapshot:
     def refresh(self) -> None:
         if self.is_current:
             return
-        with self._lock, open_database(self.database):  # refuses a missing or foreign file before a folder is made
-            self.folder.mkdir(exist_ok=True)
+        if not self.folder.is_dir():
+            with open_database(self.database):  # refuses a missing or foreign file before a folder is made
+                self.folder.mkdir(exist_ok=True)
         for old in self.folder.glob("draft-*"):
             if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
                 shutil.rmtree(old, ignore_errors=True)
@@ -162,6 +163,7 @@ class LiveSnapshot:
         else:
             with self._snapshot(draft.path) as new, self._snapshot(self.path) as served:
                 new.backup(served)
+                served.execute("PRAGMA busy_timeout = 500")  # a long download must not hold up corrections
                 served.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         self._set_stamp(draft.stamp)
 
@@ -185,7 +187,7 @@ class LiveSnapshot:
             yield snapshot
 
     def _watch(self) -> None:
-        seen = failed = None
+        seen = failed = ""
         while not self._stopping.wait(_POLL_SECONDS):
             try:
                 previous, seen = seen, stamp(self.database)

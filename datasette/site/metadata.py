@@ -12,7 +12,7 @@ from acres_db.etl.rows import Row
 from acres_db.etl.snapshot.build import DATABASE_NAME
 from acres_db.etl.snapshot.copying import snapshot_columns
 from acres_db.etl.snapshot.layout import SEARCH_TABLE, TABLES
-from acres_db.queries.named import YES, NamedQuery, named_queries
+from acres_db.queries.named import YES, NamedQuery, left_out_sql, named_queries
 from acres_db.queries.sqlite import to_sqlite
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -97,8 +97,7 @@ def _canned(query: NamedQuery) -> Row:
 
 
 def _described(query: NamedQuery) -> Row:
-    definitions = query.sql[: query.sql.rfind("\nSELECT")] if "AS left_out" in query.sql else None
-    left_out = definitions and f"{definitions} SELECT left_out, count(*) FROM found GROUP BY 1 ORDER BY 2 DESC, 1"
+    left_out = left_out_sql(query.sql)
     return {
         "title": query.title,
         "description": query.description,

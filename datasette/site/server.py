@@ -4,11 +4,13 @@ import copy
 import errno
 import os
 import socket
+import sqlite3
 import sys
 import webbrowser
 
 import uvicorn
 from datasette.app import Datasette
+from datasette.database import Database
 from datasette.plugins import pm
 
 from acres_db.errors import AcresError
@@ -18,9 +20,16 @@ from acres_db.site.guard import App, guarded
 from acres_db.site.live import LiveSnapshot
 from acres_db.site.metadata import SETTINGS, STATIC, TEMPLATES, site_metadata
 from acres_db.site.pages import plugin
+from acres_db.site.pages.snapshot import read_only
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8001
+
+
+class _Snapshot(Database):
+    def connect(self, write: bool = False) -> sqlite3.Connection:
+        """Datasette's own cannot open a path that holds # or ?."""
+        return read_only(self.path)
 
 
 def serve(db: DatabasePath = None, port: int = DEFAULT_PORT, open_browser: bool = False) -> None:
@@ -48,12 +57,13 @@ def local_site(snapshot: LiveSnapshot) -> App:
         if not pm.is_registered(module):
             pm.register(module)
     datasette = Datasette(
-        [str(snapshot.path)],
         metadata=copy.deepcopy(site_metadata()),
         settings=SETTINGS | {"default_cache_ttl": 0},
         template_dir=str(TEMPLATES),
         static_mounts=[("static", str(STATIC))],
     )
+    datasette.remove_database("_memory")
+    datasette.add_database(_Snapshot(datasette, str(snapshot.path)))
     editing.enable_editing(datasette, snapshot)
     return guarded(datasette.app())
 

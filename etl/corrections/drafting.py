@@ -54,7 +54,8 @@ def added(connection: Connection, values: Row, sentence: str, abstract: str, oth
     if not found:
         problem = f"“{tidy(sentence)[:60]}” is not in the abstract" if sentence.strip() else "No sentence is given"
         raise AcresError(f"{problem}. A new result needs the words that its numbers come from.")
-    row = edited(connection, dict.fromkeys(field.name for field in FIELDS), values) | {"sentence": found[0]}
+    row = edited(connection, dict.fromkeys(field.name for field in FIELDS), values)
+    row["sentence"] = found[0]
     figures = [_find_figure(found[0], row[f"{side}_events"], row[f"{side}_percent"]) for side in SIDES]
     for side, figure in zip(SIDES, figures, strict=True):
         row |= {f"{side}_at": figure and figure.start(), f"{side}_quote": figure and figure[0]}

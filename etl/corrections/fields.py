@@ -123,7 +123,7 @@ def read_values(typed: Mapping[str, str], current: Row | None = None) -> Row:
     shown = shown_values(current) if current else None
     values, problems = {}, []
     for field in FIELDS:
-        if shown and tidy(typed.get(field.name, shown[field.name])) == shown[field.name]:
+        if shown and _is_same_text(tidy(typed.get(field.name, shown[field.name])), shown[field.name]):
             continue
         try:
             value = field.read(typed.get(field.name, ""))
@@ -146,6 +146,13 @@ def check_figures(result: Row) -> None:
             raise AcresError(f"The {side} group has more events ({events:,}) than its total ({total:,}).")
         if events is None and percent is None:
             raise AcresError(f"The {side} group needs a number of events or a percentage.")
+
+
+def _is_same_text(typed: str, shown: str) -> bool:
+    """Saving as CSV in a Windows code page turns ≥ into = or ?, and that is no edit."""
+    return len(typed) == len(shown) and all(
+        new == old or (new in "?=" and not old.isascii()) for new, old in zip(typed, shown, strict=True)
+    )
 
 
 def _decimal(text: str) -> str:

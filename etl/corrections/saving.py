@@ -89,17 +89,19 @@ class _Batch:
             return
         key, _, seen = decision.ticket.partition("-")
         result = self.results[decision.article_id].get(key)
+        if decision.action == "undo" and not (result and result["review"]):
+            return
         if result is None:
             raise AcresError("This result is no longer there: the article has been extracted or reviewed again.")
-        if key in self.rows and self.rows[key]["done"] != "undo":
-            raise AcresError("This result is reviewed twice. To make a new result from a copy, set its action to add.")
-        if decision.action == "undo":
+        if seen != version(result):
+            if not _is_done(decision, result):
+                raise AcresError("This result has changed since you opened or exported it. Look at it again first.")
+        elif decision.action == "undo":
             self._undo(result)
-        elif decision.action == "reject":
-            if result["review"] != "reject" or result["abstract_changed"]:
-                self._keep(result, "reject", "reject", decision.note)
-        else:
-            self._confirm_or_edit(result, decision, stale=seen != version(result))
+        elif decision.action != "reject":
+            self._confirm_or_edit(result, decision)
+        elif result["review"] != "reject" or result["abstract_changed"]:
+            self._keep(result, "reject", "reject", decision.note)
 
     def carry_over(self) -> None:
         """In a trial of three groups one figure stands in two comparisons, and is corrected in both."""
@@ -121,22 +123,15 @@ class _Batch:
                             self._keep(row, "edit", "carried over", "")
                             self.rows[key] |= {"confidence": other["confidence"], "carried_from": before["result_key"]}
 
-    def _confirm_or_edit(self, result: Row, decision: Decision, stale: bool) -> None:
-        changes = read_values(decision.values, result)
-        row = edited(self.connection, result, changes) if changes else result
-        # An edit that drops a percentage still finds it in the sheet when that is imported again.
-        repeated = all(name.endswith("_percent") and result[name] is None for name in changes)
-        if stale and not (repeated and decision.values and result["review"]):
-            raise AcresError("This result has changed since you opened or exported it. Look at it again first.")
-        if changes and not stale:
+    def _confirm_or_edit(self, result: Row, decision: Decision) -> None:
+        if changes := read_values(decision.values, result):
+            row = edited(self.connection, result, changes)
             self._keep(row, "add" if result["review"] == "add" else "edit", "edit", decision.note)
             self.edits.append((result, row))
-        elif not stale and (
-            result["review"] in (None, "reject")
-            or result["abstract_changed"]
-            or result["carried_from"]
-            or _NOTE.read(decision.note) not in (None, result["note"])
-        ):
+            return
+        unchecked = result["review"] in (None, "reject") or result["abstract_changed"] or result["carried_from"]
+        new_note = _NOTE.read(decision.note) not in (None, result.get("note"))
+        if new_note or (unchecked and decision.action == "confirm"):
             action = result["review"] if result["review"] in ("edit", "add") else "confirm"
             self._keep(result, action, "confirm", decision.note)
 
@@ -146,8 +141,9 @@ class _Batch:
         values = read_values(decision.values)
         row = added(self.connection, values, decision.sentence, abstract, list(others.values()))
         row["article_id"] = decision.article_id
-        if all(version(other) != version(row) or other["review"] != "add" for other in others.values()):
-            self._keep(row | {"result_key": result_key(row)[:7] + version(row)[:6]}, "add", "add", decision.note)
+        key = result_key(row)[:7] + version(row)[:6]
+        if key not in others:
+            self._keep(row | {"result_key": key}, "add", "add", decision.note)
 
     def _undo(self, result: Row) -> None:
         for key, other in self.results[result["article_id"]].items():
@@ -165,6 +161,15 @@ class _Batch:
             "confidence": 1.0,
             "carried_from": None,
         }
+
+
+def _is_done(decision: Decision, result: Row) -> bool:
+    """Whether the result already holds this decision, as when a sheet is imported twice."""
+    if decision.action in ("reject", "undo"):
+        return result["review"] == decision.action
+    # An edit that drops a percentage still has it in the sheet.
+    same = all(name.endswith("_percent") and result[name] is None for name in read_values(decision.values, result))
+    return same and bool(decision.values) and result["review"] not in (None, "reject")
 
 
 def _store(connection: Connection, rows: list[Row]) -> None:

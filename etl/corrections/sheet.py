@@ -1,6 +1,7 @@
 """The review sheet: results out, one a row, and the reviewer's decisions back in."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,12 +48,19 @@ def write_sheet(connection: Connection, results: list[Row], path: Path) -> None:
 def read_sheet(connection: Connection, path: Path) -> list[Decision]:
     """A decision for each row that has an action, a note or a changed value."""
     decisions, problems = [], []
-    for place, cells in _rows(path):
-        action, key = tidy(cells.get("action", "")).lower(), tidy(cells["key"])
-        values = {field.name: cells[field.name] for field in FIELDS if field.name in cells}
+    rows = list(_rows(path))
+    uses = Counter(tidy(cells["key"]) for _, cells in rows if tidy(cells["action"]).lower() != "add")
+    for place, cells in rows:
+        action, key = tidy(cells["action"]).lower(), tidy(cells["key"])
+        values = {field.name: cells[field.name] for field in FIELDS}
         if not action and key and _is_untouched(values, key):
             if tidy(cells.get("note", "")):
                 problems.append(f"{place}: It has a note but no action and no changed value. Set its action.")
+            continue
+        if key and action != "add" and uses[key] > 1:
+            problems.append(
+                f"{place}: Another row has the same key. To make a copy a new result, set its action to add."
+            )
             continue
         try:
             article_id = _article_id(connection, cells, by_pmid=action == "add" or not key)

@@ -13,7 +13,9 @@ from typing import Any
 
 from acres_db import __version__
 from acres_db.errors import AcresError
-from acres_db.etl.database import last_changed, open_database
+from acres_db.etl.database import Connection, last_changed, open_database
+from acres_db.etl.questions.asking import current_answer
+from acres_db.etl.questions.store import load_choices, save_answer
 from acres_db.etl.snapshot.copying import copy_rows, create_indexes, create_table
 from acres_db.etl.snapshot.layout import SEARCH_TABLE, SEARCHED_COLUMNS, TABLES
 from acres_db.etl.snapshot.patching import save_facts, write_answer_pages
@@ -37,6 +39,14 @@ _SEARCH_INDEX = f"""
     );
     INSERT INTO {SEARCH_TABLE} ({SEARCH_TABLE}, rank) VALUES ('hashsize', 64000000);
     INSERT INTO {SEARCH_TABLE} ({SEARCH_TABLE}) VALUES ('rebuild');
+"""
+_OUTDATED_QUESTIONS = """
+    SELECT question_id FROM questions q
+    WHERE answered_at::TIMESTAMP <= greatest(
+        (SELECT loaded_at FROM acres_meta),
+        (SELECT max(reviewed_at) FROM corrections JOIN question_articles cited USING (article_id)
+            WHERE cited.question_id = q.question_id)
+    )
 """
 _HOLDINGS = """
     SELECT min(year), max(year), count(*) FILTER (design = 'randomized trial'), count(*) FILTER (retracted)
@@ -74,6 +84,7 @@ def build_snapshot(
         sqlite_errors(target),
         closing(sqlite3.connect(target)) as snapshot,
     ):
+        _answer_again(connection, checkpoint)
         redact(connection, abstracts=not abstracts, reviewers=public)
         snapshot.executescript(_SETUP)
         for table in TABLES:
@@ -111,6 +122,13 @@ def sqlite_errors(path: Path) -> Iterator[None]:
         yield
     except sqlite3.OperationalError as error:
         raise AcresError(f"Cannot write the site's copy of the database, {path}: {error}.") from error
+
+
+def _answer_again(connection: Connection, checkpoint: Callable[[], None]) -> None:
+    """As in an export, so that no answer on the site misses a new trial or a retraction."""
+    for (question_id,) in connection.execute(_OUTDATED_QUESTIONS).fetchall():
+        save_answer(connection, current_answer(connection, question_id), load_choices(connection, question_id))
+        checkpoint()
 
 
 def _check_links(snapshot: sqlite3.Connection) -> None:

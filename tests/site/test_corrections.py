@@ -186,7 +186,8 @@ def test_a_stale_form_cannot_undo_a_later_correction(connection):
     store(connection, trial(1))
     stale = ticket(reviewable_results(connection, "true")[0])
     decide(connection, "edit", 1, treatment_events=20)
-    for decision in (Decision("edit", 1, stale, {"treatment_events": "10"}), Decision("confirm", 1, stale)):
+    others = ("confirm", "reject", "undo")
+    for decision in (Decision("edit", 1, stale, {"treatment_events": "10"}), *(Decision(a, 1, stale) for a in others)):
         with pytest.raises(AcresError, match="has changed since"):
             save_decisions(connection, [decision], "Bob")
     assert rows(connection, "treatment_events") == [(20,)]

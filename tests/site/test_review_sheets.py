@@ -2,8 +2,9 @@ import csv
 import json
 
 import pytest
+from builders import result, trial
 from openpyxl import load_workbook
-from site_helpers import SCRIPT, decide
+from site_helpers import SCRIPT, decide, load
 
 import acres_db
 from acres_db.etl.database import open_database
@@ -67,6 +68,21 @@ def test_one_bad_row_stops_the_whole_sheet_and_is_named(sheet, acres):
     assert reply.exit_code == 1
     assert "row 4: Treatment events must be a whole number" in reply.stderr and "row 5: The action" in reply.stderr
     assert stored(acres) == []
+
+
+def test_a_copied_row_without_its_action_does_not_replace_the_original(sheet, acres):
+    header, first = (cells for cells in load_workbook(sheet)["Results"].iter_rows(max_row=2, values_only=True))
+    edit(sheet, {20: dict(zip(header, first, strict=True)) | {"outcome": "sudden death"}})
+    assert "row 20: Another row has the same key" in acres("review", "import", sheet).stderr
+    assert stored(acres) == []
+
+
+def test_characters_lost_in_a_windows_code_page_are_not_edits(db, acres, tmp_path):
+    load(db, trial(1, result("grade ≥3 rash")))
+    path = tmp_path / "review.csv"
+    acres("review", "export", path)
+    path.write_bytes(path.read_text(encoding="utf-8-sig").encode("cp1252", errors="replace"))
+    assert "nothing new" in acres("review", "import", path).stderr
 
 
 def test_an_old_sheet_leaves_a_later_correction_alone(sheet, sample_db, acres):

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from builders import result, trial
 from lxml import html
-from site_helpers import load, running, texts
+from site_helpers import Visitor, load, running, texts
 
 import acres_db
 from acres_db.errors import AcresError
@@ -135,6 +135,25 @@ def test_a_correction_made_while_a_snapshot_is_being_built_is_kept(reviewer, sam
     reviewer.snapshot.refresh()
     assert {row["pmid"]: row["nnt"] for row in reviewer.get("/rank.json").json()}.items() >= {1: 11, 11: 5}.items()
     assert reviewer.snapshot.is_current
+
+
+def test_a_retraction_loaded_after_a_question_reaches_its_answer(reviewer, sample_db):
+    def cited():
+        return {row["pmid"] for row in reviewer.get("/download/findings.json").json() if not row["note"]}
+
+    assert 2 in cited()
+    retracted = ("Randomized Controlled Trial", "Retracted Publication")
+    load(sample_db, trial(2, treatment="carvedilol", publication_types=retracted))
+    reviewer.snapshot.refresh()
+    assert 2 not in cited()
+
+
+def test_a_database_in_a_folder_with_an_awkward_name(sample_db, tmp_path):
+    folder = tmp_path / "trials #2 (100%25 é)"
+    folder.mkdir()
+    visitor = Visitor(sample_db.rename(folder / "my trials.duckdb"))
+    assert len(visitor.get("/download/articles.json").json()) == 10
+    visitor.close()
 
 
 def test_a_snapshot_is_reused_until_the_database_changes(sample_db):

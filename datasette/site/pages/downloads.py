@@ -15,7 +15,7 @@ from datasette.app import Datasette
 from datasette.utils import escape_fts, sqlite_timelimit
 
 from .formatting import is_list
-from .snapshot import DATABASE, config
+from .snapshot import DATABASE, config, read_only
 
 _BATCH_ROWS = 2000
 _MEDIA_TYPES = {"csv": "text/csv; charset=utf-8", "json": "application/json; charset=utf-8"}
@@ -31,9 +31,7 @@ async def download(
 
     SQL that a visitor wrote is not `trusted`: Datasette's time limit then holds for all of it, not for each batch.
     """
-    connection = sqlite3.connect(
-        f"file:{datasette.get_database(DATABASE).path}?mode=ro", uri=True, check_same_thread=False
-    )
+    connection = read_only(datasette.get_database(DATABASE).path)
     connection.row_factory = sqlite3.Row
     connection.create_function("escape_fts", 1, escape_fts)
 

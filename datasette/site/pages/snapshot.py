@@ -1,7 +1,9 @@
 """Read the snapshot, and render a page from it."""
 
 import json
+import sqlite3
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from datasette import Response
@@ -23,6 +25,10 @@ def config(datasette: Datasette) -> Row:
 @cache
 def _parsed(text: str) -> Row:
     return json.loads(text)
+
+
+def read_only(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(f"{Path(path).resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
 
 
 async def fetch(datasette: Datasette, sql: str, parameters: Any = ()) -> list[Row]:
