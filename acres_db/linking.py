@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 _SAME_SIZE = 0.97  # reports of one trial differ by the few participants that they exclude
-_TELLING_TOTAL = 300
+TELLING_TOTAL = 300
+_UNMISTAKABLE_TOTAL = 2000
 _TELLING_EQUAL_SIZE = 50
 _REGISTRY = re.compile(r"\D*")
 
@@ -24,6 +25,7 @@ class Report:
     agents: Sequence[str] = ()  # of the active groups
     conditions: Sequence[str] = ()
     authors: Sequence[str] = ()
+    pilot: bool = False
 
 
 def link_reports(reports: Iterable[Report]) -> dict[int, int]:
@@ -37,37 +39,62 @@ def link_reports(reports: Iterable[Report]) -> dict[int, int]:
             studies.join(first, other)
     for same in _sharing(single, lambda report: [report.groups_key]):
         studies.join_where(same, _sizes_tell)
+    for same in _sharing(single, lambda report: [(report.participants, *sorted(set(report.agents)))]):
+        if same[0].agents and (same[0].participants or 0) >= TELLING_TOTAL:
+            studies.join_where(same, _total_tells)
     for same in _sharing(single, lambda report: [report.acronym]):
-        main = [report for report in same if report.main and report.participants]
-        studies.join_where(main, _same_main_trial)
-        others = [report for report in same if not (report.main and report.participants)]
-        orphans = []
-        for report in others:
-            # A report that fits two trials of this name is left out of both.
-            parents = {studies.of(parent): parent for parent in main if _could_derive(report, parent)}
-            if len(parents) == 1:
-                studies.join(report, *parents.values())
-            elif not main:
-                orphans.append(report)
-        studies.join_where(orphans, _share_treatment)
+        _link_by_acronym(studies, same)
     return {report.article_id: studies.of(report) for report in single}
+
+
+def _link_by_acronym(studies: "_Studies", reports: Sequence[Report]) -> None:
+    main = [report for report in reports if report.main and report.participants]
+    studies.join_where(main, _same_main_trial)
+    orphans = []
+    for report in reports:
+        if report.main and report.participants:
+            continue
+        # Only one parent, or a subgroup report would join two trials of this name.
+        if parents := [parent for parent in main if _could_derive(report, parent)]:
+            studies.join(report, max(parents, key=lambda parent: (_same_size(report, parent), parent.participants)))
+        else:
+            orphans.append(report)
+    studies.join_where(orphans, _share_treatment)
 
 
 def _sizes_tell(one: Report, other: Report) -> bool:
     """Many trials give one drug to 30 and placebo to 30, and some teams have run several."""
-    if one.acronym and other.acronym and one.acronym != other.acronym:
+    if _named_apart(one, other):
         return False
     unequal = len(set(one.sizes)) > 1
-    if unequal and sum(one.sizes) >= _TELLING_TOTAL and any(size % 10 for size in one.sizes):
+    if unequal and sum(one.sizes) >= TELLING_TOTAL and any(size % 10 for size in one.sizes):
         return True
     odd = any(size % 5 for size in one.sizes) and (unequal or one.sizes[0] >= _TELLING_EQUAL_SIZE)
     return odd and _share(one.authors, other.authors)
 
 
+def _total_tells(one: Report, other: Report) -> bool:
+    """For reports of the same treatments in the same number of people."""
+    total = one.participants or 0
+    if _named_apart(one, other) or not total % 10:
+        return False
+    return total >= _UNMISTAKABLE_TOTAL or _share(one.authors, other.authors)
+
+
+def _named_apart(one: Report, other: Report) -> bool:
+    return bool(one.acronym and other.acronym) and one.acronym != other.acronym
+
+
 def _same_main_trial(one: Report, other: Report) -> bool:
-    """One name can cover two trials of one drug, as SOLVD does, so their sizes must agree as well."""
+    """Substudies often do not say that they are. But one name can also cover a pilot, or trials in two conditions."""
+    if _same_size(one, other):
+        return _related(one, other)
+    return _share_treatment(one, other) and _share_condition(one, other) and not (one.pilot or other.pilot)
+
+
+def _same_size(one: Report, other: Report) -> bool:
     smaller, larger = sorted((one.participants or 0, other.participants or 0))
-    return smaller >= _SAME_SIZE * larger and _related(one, other)
+    return smaller >= _SAME_SIZE * larger
 
 
 def _could_derive(report: Report, parent: Report) -> bool:
@@ -79,11 +106,16 @@ def _related(one: Report, other: Report) -> bool:
     if _share_treatment(one, other) or _share(one.authors, other.authors):
         return True
     same_number = one.participants is not None and one.participants == other.participants
-    return (same_number or not (one.agents and other.agents)) and _share(one.conditions, other.conditions)
+    return (same_number or not (one.agents and other.agents)) and _share_condition(one, other)
 
 
 def _share_treatment(one: Report, other: Report) -> bool:
     return _share(*([part for agents in report.agents for part in agents.split(" + ")] for report in (one, other)))
+
+
+def _share_condition(one: Report, other: Report) -> bool:
+    """As "severe chronic heart failure" and "heart failure" do: the last two words name the disease."""
+    return _share(*([" ".join(name.split()[-2:]) for name in report.conditions] for report in (one, other)))
 
 
 def _share(some: Iterable[str], others: Iterable[str]) -> bool:

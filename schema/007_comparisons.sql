@@ -1,5 +1,8 @@
 -- The views that people query. Every join includes article_id, so that a filter on it reaches every table.
 
+CREATE MACRO size_class(participants) AS floor(log2(greatest(participants, 1)))::INTEGER;
+COMMENT ON MACRO size_class IS 'Tells a substudy from its whole trial, but not reports that differ by a few participants.';
+
 CREATE VIEW studies AS
 SELECT
     study_id,
@@ -12,7 +15,10 @@ SELECT
     arg_min(participants, precedence) AS participants,
     min(year) AS first_year
 FROM (
-    SELECT *, (retracted, design <> 'randomized trial', secondary_report, year, article_id) AS precedence FROM articles
+    SELECT
+        *,
+        (retracted, design <> 'randomized trial', secondary_report, -size_class(participants), year, article_id) AS precedence
+    FROM articles
 )
 GROUP BY study_id;
 COMMENT ON VIEW studies IS 'One row per study. Reports of one trial are linked by registry id, acronym, or the same groups and sizes.';
@@ -21,7 +27,7 @@ COMMENT ON COLUMN studies.name IS 'The trial''s acronym, or else the title of it
 COMMENT ON COLUMN studies.acronym IS 'The trial''s short name.';
 COMMENT ON COLUMN studies.registry_ids IS 'Registry identifiers given by any of its reports.';
 COMMENT ON COLUMN studies.reports IS 'Number of articles that report it.';
-COMMENT ON COLUMN studies.main_article_id IS 'The earliest unretracted report that is not a subgroup or post hoc analysis, if there is one.';
+COMMENT ON COLUMN studies.main_article_id IS 'The main report: unretracted, not a subgroup or post hoc analysis, the largest, the earliest.';
 COMMENT ON COLUMN studies.design IS 'Design, from the main report.';
 COMMENT ON COLUMN studies.participants IS 'Number of participants, from the main report.';
 COMMENT ON COLUMN studies.first_year IS 'Year of the earliest report.';

@@ -15,6 +15,7 @@ def together(*fields):
 
 
 MERIT = {"acronym": "MERIT-HF", "participants": 3991, "agents": ["metoprolol"], "conditions": ["heart failure"]}
+ASYMPTOMATIC = MERIT | {"participants": 2569, "conditions": ["left ventricular dysfunction"]}
 SIZES = {"groups_key": 7, "sizes": [1990, 2001]}
 SMALL = {"groups_key": 8, "sizes": [30, 30], "authors": ["Sato Y"]}
 
@@ -26,6 +27,8 @@ SMALL = {"groups_key": 8, "sizes": [30, 30], "authors": ["Sato Y"]}
         (MERIT, MERIT),
         (MERIT, MERIT | {"main": False, "participants": 741}),
         (MERIT, {"acronym": "MERIT-HF", "main": False, "conditions": ["heart failure"]}),
+        (MERIT, MERIT | {"participants": 41, "conditions": ["chronic heart failure"]}),
+        (MERIT, MERIT | {"acronym": None}),
         (SIZES, SIZES),
         (SMALL | {"sizes": [31, 28]}, SMALL | {"sizes": [31, 28]}),
     ],
@@ -39,7 +42,9 @@ def test_reports_of_one_trial_are_linked(one, other):
     [
         (MERIT | {"registry_ids": ["NCT01"]}, MERIT | {"registry_ids": ["NCT02"]}),
         (MERIT, MERIT | {"agents": ["insulin"], "conditions": ["diabetes"]}),
-        (MERIT, MERIT | {"participants": 2569}),
+        (MERIT, ASYMPTOMATIC),
+        (MERIT, MERIT | {"participants": 60, "pilot": True}),
+        ({"participants": 412, "agents": ["aspirin"]},) * 2,
         (SMALL, SMALL),
         (SIZES | {"acronym": "ONE"}, SIZES | {"acronym": "TWO"}),
     ],
@@ -53,7 +58,7 @@ def test_a_pooled_analysis_does_not_join_two_trials():
 
 
 def test_a_subgroup_report_does_not_join_two_trials_of_one_name():
-    assert together(MERIT, MERIT | {"participants": 2569}, MERIT | {"main": False, "participants": 300}) == [1, 2, 3]
+    assert together(MERIT, ASYMPTOMATIC, MERIT | {"main": False, "participants": 300}) == [1, 2, 1]
 
 
 def test_studies_names_the_main_report_and_leaves_reviews_out(connection):
