@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -16,6 +17,7 @@ from acres_db.schema import migrations
 Connection = duckdb.DuckDBPyConnection
 
 _DATA_FILES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".gz", ".zst")
+_LOCKED = re.compile("set lock on file|used by another process|different configuration|already open in")
 _NO_DOWNLOADS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 # DuckDB's default is 80% of the machine's memory, which a long ingest would fill with cached blocks.
 _WRITER_MEMORY = "1GB"
@@ -26,8 +28,13 @@ class DatabaseLocked(AcresError):
 
 
 @contextmanager
-def open_database(db: DatabasePath = None, *, write: bool = False, create: bool = False) -> Iterator[Connection]:
-    """Connect to an acres-db file, bringing an older format up to date. `create` implies `write`."""
+def open_database(
+    db: DatabasePath = None, *, write: bool = False, create: bool = False, wait: float = 3
+) -> Iterator[Connection]:
+    """Connect to an acres-db file, bringing an older format up to date. `create` implies `write`.
+
+    A lock is waited for up to `wait` seconds, since `acres serve` takes one for a moment after every change.
+    """
     path = database_path(db)
     if path.suffix.lower() in _DATA_FILES:  # DuckDB would open it as a view in a database in memory
         raise AcresError(f"{path} is named like a data file. Give the database a name that ends in .duckdb.")
@@ -36,16 +43,16 @@ def open_database(db: DatabasePath = None, *, write: bool = False, create: bool 
             _create(path)
         _check_file(path)
         # Look through a read-only connection first, so that a file which is not ours stays untouched.
-        connection = _connect(path, read_only=True)
+        connection = _connect(path, read_only=True, wait=wait)
         try:
             outdated = _checked_version(connection, path) < max(migrations())
             if outdated or write or create:
                 connection.close()
-                connection = _connect(path, read_only=False)
+                connection = _connect(path, read_only=False, wait=wait)
                 _upgrade(connection, path)
             if outdated and not (write or create):
                 connection.close()
-                connection = _connect(path, read_only=True)
+                connection = _connect(path, read_only=True, wait=wait)
             yield connection
         finally:
             connection.close()
@@ -109,9 +116,17 @@ def _describe_copied_columns(connection: Connection) -> None:
             connection.execute(f"COMMENT ON COLUMN {table}.{column} IS '{comments[column]}'")
 
 
-def _connect(path: Path, read_only: bool) -> Connection:
-    # An absolute path, since DuckDB reads names such as "md:x" and ":memory:" as something other than a file.
-    connection = duckdb.connect(str(path.resolve()), read_only=read_only, config={**_NO_DOWNLOADS})
+def _connect(path: Path, read_only: bool, wait: float = 0) -> Connection:
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            # An absolute path, since DuckDB reads names such as "md:x" and ":memory:" as something other than a file.
+            connection = duckdb.connect(str(path.resolve()), read_only=read_only, config={**_NO_DOWNLOADS})
+            break
+        except duckdb.OperationalError as error:
+            if not _LOCKED.search(str(error)) or time.monotonic() >= deadline:
+                raise
+            time.sleep(0.1)
     connection.execute("SET enable_progress_bar = false")
     if not read_only:
         connection.execute(f"SET memory_limit = '{_WRITER_MEMORY}'")
@@ -175,7 +190,7 @@ def _plain_errors(path: Path) -> Iterator[None]:
 
 
 def _explained(path: Path, message: str) -> AcresError:
-    if re.search(r"set lock on file|used by another process|different configuration|already open in", message):
+    if _LOCKED.search(message):
         process = re.search(r"PID (\d+)", message)
         holder = f"another program (process {process[1]})" if process else "another connection"
         return DatabaseLocked(

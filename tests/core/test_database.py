@@ -91,6 +91,14 @@ def test_a_reader_that_meets_a_writer_is_told_so(db, connection):
     assert len(ran.stderr.splitlines()) == 1
 
 
+def test_a_brief_lock_is_waited_for(db):
+    script = "import duckdb, sys, time; held = duckdb.connect(sys.argv[1]); print(flush=True); time.sleep(0.5)"
+    with subprocess.Popen([sys.executable, "-c", script, db], stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        with open_database(db, wait=60) as connection:
+            assert format_version(connection) == CURRENT
+
+
 def test_help_imports_nothing_heavy():
     script = "import sys, acres_db.cli as cli; cli.main(['--help'], standalone_mode=False); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
