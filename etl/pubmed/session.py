@@ -110,7 +110,8 @@ class Session:
 
     def _count(self, tally: Tally) -> None:
         for name in (field.name for field in fields(Tally) if field.name != "complete"):
-            setattr(self.tally, name, getattr(self.tally, name) + getattr(tally, name))
+            total, more = getattr(self.tally, name), getattr(tally, name)
+            setattr(self.tally, name, total | more if isinstance(total, set) else total + more)
 
 
 @contextmanager
