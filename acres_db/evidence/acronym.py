@@ -7,7 +7,7 @@ from acres_db.vocabulary import find_concepts
 
 _PART = r"[A-Z][A-Za-z]?[A-Z0-9][A-Za-z0-9]*"
 _FIRST = rf"(?:\d?{_PART}|\d[A-Z]|[A-Z](?=-[A-Z]))"
-_NAME = rf"{_FIRST}(?:[-‐‑–][A-Za-z0-9]+|\+| (?:[IV]{{1,4}}|\d{{1,3}}[A-Z]?|[A-Z]{{2,}})\b(?![-%.,]\w))*"
+_NAME = rf"{_FIRST}(?:[-‐‑–][A-Za-z0-9]+|\+| (?:[IV]{{1,4}}|\d{{1,3}}[A-Z]?|[A-Z]{{2,}})\b(?![-%.,]\w)){{0,5}}"
 _STUDY = r"(?:[Tt]rial|[Ss]tudy|[Pp]rogram(?:me)?|[Pp]roject)"
 _KIND = (
     r"(?:(?i:randomi[sz]ed|controlled|clinical|pilot|phase \w+|cluster|multicent\w+|prospective|double-blind)[ ,-]+)*"
@@ -21,6 +21,7 @@ _SURE = [
     re.compile(rf"(?<![\w-])({_NAME}) (?:Study Group|Investigators|Trial Group|Collaborative Group|Research Group)"),
 ]
 _IN_TITLE = [
+    re.compile(rf"(?:^|: )({_NAME})(?:: |, an? | ?(?:--|[–—]) ?an? )"),
     re.compile(rf"[(\[]({_NAME})[)\]](?::| -) (?:[Aa]n? |\w+ (?:results|analysis)|[\d-]+\w+ )"),
     re.compile(rf"(?:[(\[:] ?|(?:from|of|in) )({_NAME}) {_KIND}{_STUDY}\b"),
     re.compile(
@@ -29,7 +30,8 @@ _IN_TITLE = [
 ]
 _IN_TEXT = re.compile(rf"^({_NAME})(?: \([^()]*\))? (?:was|is) an? [^.]{{0,140}}(?:trial|study)\b")
 _NOT_A_NAME = re.compile(
-    r"(?:C?-?RCTs?|(?:E-)?ETDRS|NCEP|CRT|ITT|PROBE|CONSORT|NIH|NCI|NIMH|NHLBI|WHO|FDA|MRC|VA|USA?|UK|EU|PK|PD|OLE"
+    r"(?:RETRACTED.*|WITHDRAWN|"
+    r"C?-?RCTs?|(?:E-)?ETDRS|NCEP|CRT|ITT|PROBE|CONSORT|NIH|NCI|NIMH|NHLBI|WHO|FDA|MRC|VA|USA?|UK|EU|PK|PD|OLE"
     r"|EORTC|ECOG|SWOG|RTOG|CALGB"
     r"|GOG|NSABP|MRI|PET|CT|EEG|ECG|DNA|HIV|AIDS|I{1,3}|IV|PHASE.*|(?:NCT|ISRCTN|ACTRN|UMIN|CTRI|IRCT|NTR)[- ]?\d.*)"
 )
@@ -42,6 +44,13 @@ def find_acronym(document: Document) -> str | None:
         for found in pattern.finditer(document.title):
             if _is_name(found[1], document):
                 return _tidy(found[1])
+    for author in document.article.authors:  # "SOLVD Investigators"
+        if (
+            author.endswith(("Investigators", "Group", "Committees"))
+            and (group := _SURE[-1].match(author.removeprefix("The ")))
+            and _is_name(group[1], document)
+        ):
+            return _tidy(group[1])
     names = {
         _tidy(found[1])
         for sentence in document.sentences
@@ -66,7 +75,9 @@ def _is_name(name: str, document: Document) -> bool:
         return False
     if document.title.isupper() and name in document.title:
         return f"({name})" in document.title
-    return not any(concept.end - concept.start == len(name) for concept in find_concepts(name))
+    # "COPD" and "NSAID" are terms, but "CURE" may be a trial.
+    whole = (concept for concept in find_concepts(name) if concept.end - concept.start == len(name))
+    return all(concept.kind == "outcome" and concept.name.upper() == name for concept in whole)
 
 
 def _tidy(name: str) -> str:

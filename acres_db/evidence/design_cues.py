@@ -60,6 +60,13 @@ _CUES = {
         "medline pubmed embase cochrane searched search databases",
         r"medline|pubmed|embase|cochrane|(?:literature|systematic\w*) search|databases were searched",
     ),
+    "selected studies": (
+        "studies trials articles rcts papers",
+        r"(?:inclusion|selection|eligibility) criteria|data (?:extraction|collection and analysis)|study selection"
+        r"|0 (?:\w+ ){0,4}(?:studies|trials|articles|rcts|papers) (?:\w+ ){0,6}(?:included|met|identified|selected"
+        r"|involving)",
+    ),
+    "says random": ("random randomly randomized randomization rct", ""),
     "systematic": ("systematic systematically meta", r"systematic(?:ally)? (?:\w+ )?review|meta analy"),
     "animals": (_ANIMALS, ""),
     "animals allocated": (_ANIMALS, rf"\b{_ANIMAL} (?:\w+ ){{0,8}}were (?:\w+ )?(?:random|divided|assigned|allocated)"),
@@ -110,6 +117,11 @@ def design_features(document: Document) -> Features:
         cues.append("allocated and compared")
     grams = [*ngrams(title + body), *(f"title:{gram}" for gram in ngrams(title))]
     return grams, {f"cue:{cue}": _CUE_VALUE for cue in cues}
+
+
+def is_systematic(cues: Collection[str]) -> bool:
+    """Whether a review says both where it searched and how it chose its studies."""
+    return "cue:searched" in cues and ("cue:selected studies" in cues or "cue:systematic" in cues)
 
 
 def design_from_cues(cues: Collection[str]) -> Design | None:

@@ -15,7 +15,8 @@ _UNITS = (
     r"|units)"
 )
 _CLUSTER = re.compile(
-    r"clustere?d?,? (?:[\w,]+ ){0,2}(?:random|rct|trial|crossover|cross over)|randomi[sz]ed,? (?:[\w,]+ ){0,2}cluster"
+    r"clustere?d?,? (?!headache)(?:[\w,]+ ){0,2}(?:random|rct|trial|crossover|cross over)"
+    r"|randomi[sz]ed,? (?:[\w,]+ ){0,2}cluster"
     r"|(?:group|community|practice|school|household) randomi[sz]ed (?:controlled )?trial"
     r"|stepped wedge|unit of randomi[sz]ation"
     rf"|randomi[sz](?:ed|ation) (?:was )?(?:by|at the(?: level of the)?) (?:cluster|village|school|practice"

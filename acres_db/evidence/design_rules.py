@@ -25,7 +25,7 @@ Design = Literal[
 
 _TYPES: dict[Design, set[str]] = {
     "other": {"Published Erratum", "Retraction of Publication", "Retraction Notice", "Expression of Concern"},
-    "protocol": {"Clinical Trial Protocol"},
+    "protocol": {"Clinical Trial Protocol", "Trial registry record"},
     "meta-analysis": {"Meta-Analysis", "Network Meta-Analysis"},
     "systematic review": {"Systematic Review"},
     "guideline": {"Guideline", "Practice Guideline"},
@@ -55,7 +55,7 @@ _TITLES: dict[Design, str] = {
     r"|design,? (?:and |& )?(?:rationale|methods|baseline)(?!.*results)|statistical analysis plan"
     r"|(?:^|: )baseline (?:[\w,]+ ){0,3}(?:characteristics|data) (?:of|in|from) .*(?:trial|study)",
     "meta-analysis": r"meta[- ‐]?analy[st]",
-    "systematic review": r"systematic(?: \w+){0,2} (?:review|overview)|cochrane review|umbrella review",
+    "systematic review": r"systemic review|systematic(?: \w+){0,2} (?:review|overview)|cochrane review|umbrella review",
     "guideline": r"(?:^|: )(?:an? |the )?(?:\d{4} )?(?:[\w/-]+ ){0,4}guidelines? (?:for|on|from|update)\b(?!.*trial)"
     r"|recommendation statement",
     "review": r"(?:narrative|scoping|literature|critical) review\b|[:.] (?:a|an updated) review\b|consensus statement",

@@ -1,26 +1,30 @@
 """The direction in which a study found an intervention to move an outcome."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
-from acres_db.evidence.direction_cues import Claim
+from acres_db.evidence.claims import POLARITY_SIGNS, Claim
 from acres_db.evidence.linear import LinearModel, load_arrays, load_model, sigmoid, softmax
 from acres_db.evidence.matching import Reading, read
 from acres_db.evidence.roles import Roles
 from acres_db.evidence.summary import cue_counts
 from acres_db.text.document import Document
 from acres_db.text.sentences import Sentence
-from acres_db.vocabulary import normalise, outcome_polarity, section_category
+from acres_db.vocabulary import find_concepts, normalise, outcome_polarity, section_category
 
 Direction = Literal["higher", "lower", "no difference"]
 Benefit = Literal["better", "worse", "no difference", "unknown"]
 
 DIRECTIONS: tuple[Direction, ...] = ("higher", "lower", "no difference")
-POLARITY_SIGNS = {"good": 1, "bad": -1, "unknown": 0}
-_NAMED = 0.5  # the share of an outcome's words that a sentence must hold
+_NAMED = 0.55  # the share of an outcome's words that a sentence must hold
+_COMPOSITE = re.compile(r"composite|combined (?:end|outcome|risk)|primary (?:end|outcome)")
+_JOINED_AFTER = re.compile(r",? or |, [\w ,-]{3,60} or |/")
+_JOINED_BEFORE = re.compile(r"(?: or |/|free )$")
 _OPPOSITES = {"mortality": "survival", "survival": "mortality"}
 
 
@@ -71,15 +75,18 @@ def find_effect(
     # A trial that speaks only of survival answers a question on mortality, the other way round.
     reverse = name in _OPPOSITES and not _reports(reading, outcome) and _reports(reading, _OPPOSITES[name])
     roles = Roles(reading, intervention, comparators, _OPPOSITES[name] if reverse else outcome)
-    chances, at = from_words(roles, -polarity if reverse else polarity)
+    chances, at = from_words(roles)
     chances = chances[[1, 0, 2]] if reverse else chances
-    direction, match = DIRECTIONS[int(chances.argmax())], reading.coverage(roles.outcome)[at]
+    direction, match = (
+        DIRECTIONS[int(chances.argmax())],
+        _shares(reading, roles.outcome_name)[at] * (reading.classes[at] == "outcome"),
+    )
     benefit = _benefit(direction, polarity) if match >= _NAMED else "unknown"
     return Finding(direction, float(chances.max()), document.sentences[at], "words", match >= _NAMED, benefit, match)
 
 
 def from_words(
-    roles: Roles, polarity: int, model: LinearModel | None = None, ranker: np.ndarray | None = None
+    roles: Roles, model: LinearModel | None = None, ranker: np.ndarray | None = None
 ) -> tuple[np.ndarray, int]:
     """The chance of each direction, over the sentences likeliest to give it, and the likeliest of those sentences."""
     model = model or load_model("direction")
@@ -90,14 +97,14 @@ def from_words(
     for at in best:
         claim = Claim(roles.mark(sentences[at].text))
         differ = sigmoid(model.score(*claim.difference_features())[0])
-        higher = sigmoid(model.score(*claim.sign_features(polarity))[1])
+        higher = sigmoid(model.score(*claim.sign_features(roles.outcome_name))[1])
         chances += likely[at] * np.array([differ * higher, differ * (1 - higher), 1 - differ])
     return chances / chances.sum(), best[0]
 
 
 def evidence_features(roles: Roles) -> np.ndarray:
     reading = roles.reading
-    outcome = np.array(reading.coverage(roles.outcome))
+    outcome = np.array(_shares(reading, roles.outcome_name))
     is_finding = np.array(reading.classes) == "outcome"
     share = outcome / max((outcome * is_finding).max(), 0.1)
     counts = cue_counts(reading)
@@ -116,8 +123,28 @@ def evidence_features(roles: Roles) -> np.ndarray:
     return np.hstack([np.array(columns, dtype=np.float32).T, counts > 0])
 
 
+@lru_cache(maxsize=16)
+def _shares(reading: Reading, outcome: str) -> list[float]:
+    """The share of the outcome's words in each sentence, cut where they only make up some other outcome."""
+    name = normalise(outcome, "outcome")
+    shares = zip(reading.coverage(reading.wording(outcome)), reading.document.sentences, strict=True)
+    return [share / 2 if share and _is_other_outcome(name, sentence.text) else share for share, sentence in shares]
+
+
+def _is_other_outcome(name: str, text: str) -> bool:
+    """Neither "sudden death" nor "death or stroke" is mortality, and "progression-free survival" is not survival."""
+    if name not in _OPPOSITES and not _COMPOSITE.search(text):
+        return False
+    own = [concept for concept in find_concepts(text) if concept.name in (name, f"in-hospital {name}")]
+    if not own:
+        return name in _OPPOSITES
+    return all(
+        _JOINED_AFTER.match(text, c.end) or _JOINED_BEFORE.search(text, max(0, c.start - 8), c.start) for c in own
+    )
+
+
 def _reports(reading: Reading, outcome: str) -> bool:
-    coverage = reading.coverage(reading.wording(outcome))
+    coverage = _shares(reading, outcome)
     return any(share >= _NAMED and kind == "outcome" for share, kind in zip(coverage, reading.classes, strict=True))
 
 

@@ -89,7 +89,7 @@ class Reading:
     def wording(self, text: str) -> Stems:
         """The stems of a phrase as written or as normalised, whichever this abstract is closer to."""
         written, preferred = _wordings(text)
-        best = max(written, preferred, key=lambda phrase: len(self.found(phrase)) / max(len(phrase), 1))
+        best = max(preferred, written, key=lambda phrase: len(self.found(phrase)) / max(len(phrase), 1))
         return best.union(*(self._defined[short] for short in self._defined.keys() & best))
 
     def coverage(self, phrase: Stems) -> list[float]:

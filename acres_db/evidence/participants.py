@@ -30,7 +30,8 @@ def count_participants(document: Document, report: TrialReport) -> int | None:
     sizes = [group.size.value for group in report.groups if group.size]
     if len(sizes) == len(report.groups) == 2:  # with more groups, some may be pooled from the others
         return sum(sizes)
-    entered, others = [], []
+    entered: list[int] = []
+    others: list[int] = []
     for sentence in document.sentences:
         if section_category(sentence.heading) in ("BACKGROUND", "CONCLUSIONS") or "screened" in sentence.text:
             continue

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from acres_db.evidence.direction_cues import kind_of
+from acres_db.evidence.cue_words import kind_of
 from acres_db.evidence.linear import Features, load_model, ngrams, sigmoid
 from acres_db.evidence.matching import read, stems
 from acres_db.evidence.roles import COMPARATOR, INTERVENTION, Roles
@@ -36,7 +36,8 @@ def recommends(
 def polarity_features(document: Document, intervention: str, other_groups: Sequence[str]) -> Features:
     roles = Roles(read(document), intervention, other_groups)
     closing = conclusion(document)
-    bag, values = [], {}
+    bag: list[str] = []
+    values: dict[str, float] = {}
     for place, sentence in enumerate(closing):
         words = _with_negation([_masked(word) for word in roles.mark(sentence.text)])
         cues = ["^", *(cue for word in words if (cue := word if word[0] == "_" else kind_of(word.lstrip("!"))))]

@@ -26,6 +26,7 @@ _HARD_OUTCOME = re.compile(
     r"mortality|death|(?<!free )survival|myocardial infarction|stroke|live birth|fracture|amputation"
 )
 _PRIMARY = re.compile(r"(?:primary|main) (?:\w+ ){0,2}(?:outcome|end ?-?point)[^.]{0,150}")
+_PLACEBO = re.compile(r"(?:or|versus|with) (?:a )?(?:matching )?placebo\b|placebo group")
 _LOST = re.compile(r"(\d+(?:\.\d+)?) ?%\)?(?: of [a-z ]{1,25}?)? (?:were |was )?lost to follow")
 _OF_TRIALS = re.compile(r"randomi[sz]ed|\brcts?\b")
 _WITH_OBSERVATIONAL = re.compile(r"observational|cohort|case.control|non.?randomi[sz]ed|retrospective|case series")
@@ -84,7 +85,9 @@ def _trial_checks(
     document: Document, design: StudyDesign, report: TrialReport, participants: int | None
 ) -> list[Check]:
     checks = [(False, "subgroup, post hoc or pooled report")] if design.secondary else []
-    checks.append(_size(participants, ENOUGH_PARTICIPANTS))
+    large, size = _size(participants, ENOUGH_PARTICIPANTS)
+    checks.append((True, f"{size}, but a precise main result") if not large and _is_precise(report) else (large, size))
+    text = document.abstract.lower()
     blinding = {
         "double": "double-blind",
         "single": "single-blind",
@@ -93,16 +96,29 @@ def _trial_checks(
     }
     if design.blinding in ("double", "single"):
         checks.append((True, blinding[design.blinding]))
-    elif design.blinding is None and any("placebo" in group.name.lower() for group in report.groups):
+    elif design.blinding is None and "placebo" in text and _has_placebo(text, report):
         checks.append((True, "placebo-controlled (blinding not reported)"))
     elif _has_hard_outcome(document, report):
         checks.append((True, f"{blinding[design.blinding]}, but its main outcome is a hard one"))
     else:
         checks.append((False, blinding[design.blinding]))
-    text = document.abstract.lower()
     concealed = "conceal" in text and not _DENIED.search(text[: text.index("conceal")]) and "unconceal" not in text
     checks.append((True, "allocation concealed" if concealed else "concealment of allocation not reported"))
     return checks + _follow_up(document)
+
+
+def _is_precise(report: TrialReport) -> bool:
+    """Whether the upper limit of a ratio for the primary outcome is at most twice its lower one."""
+    return any(
+        effect.kind in ("hazard ratio", "risk ratio") and effect.low and effect.high and effect.high <= 2 * effect.low
+        for result in report.results
+        if report.outcomes[result.outcome].primary and result.subgroup is None
+        for effect in (*result.effects, *(effect for contrast in result.contrasts for effect in contrast.effects))
+    )
+
+
+def _has_placebo(text: str, report: TrialReport) -> bool:
+    return any("placebo" in group.name.lower() for group in report.groups) or _PLACEBO.search(text) is not None
 
 
 def _has_hard_outcome(document: Document, report: TrialReport) -> bool:

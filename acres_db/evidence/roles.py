@@ -13,10 +13,15 @@ from acres_db.vocabulary import comparator_kind
 
 INTERVENTION, COMPARATOR, OUTCOME = "_I", "_C", "_O"
 
+_LONGEST_SENTENCE = 2_000  # characters that are read
 _CONTROL = stems("placebo control sham usual untreated saline vehicle")
 _TESTED = stems("intervention experimental active study treatment test trial")
-_GENERAL = stems("treatment therapy mg daily day dose week month oral use using received kg ml once twice")
+_GENERAL = stems(
+    "treatment therapy mg daily day dose week month oral use using received kg ml once twice hour minute year time"
+    " before postoperative preoperative administered administration given followed session both each all first"
+)
 _LACKING = frozenset(["no", "non", "not", "without"])
+_NOT_GIVEN = re.compile(r"\b(?:no|non|without)[ -](?:an? |the )?\w+", re.IGNORECASE)
 _DOSE_UNITS = frozenset(["mg", "g", "mcg", "μg", "µg", "microg", "iu", "u", "ml", "gy", "group"])
 _GROUP_WORDS = frozenset(["group", "groups", "arm", "arms"])
 _INTERVAL = re.compile(rf"(?=[89Cc]){INTERVAL}")
@@ -29,19 +34,22 @@ class Roles:
 
     def __init__(self, reading: Reading, intervention: str, comparators: Sequence[str], outcome: str = "") -> None:
         self.reading = reading
-        tested = reading.wording(intervention)
-        others = frozenset().union(*map(reading.wording, comparators))
-        self.outcome = reading.wording(outcome)
-        self.is_control = bool(_CONTROL & tested) and comparator_kind(intervention) != "active"
+        tested = reading.wording(_NOT_GIVEN.sub("", intervention))
+        rivals = [reading.wording(_NOT_GIVEN.sub("", name)) for name in comparators]
+        others = frozenset().union(*rivals)
+        self.outcome_name, self.outcome = outcome, reading.wording(outcome)
+        self.is_control = comparator_kind(intervention) != "active"
         self._against_control = not self.is_control and all(comparator_kind(name) != "active" for name in comparators)
-        shared = tested.intersection(*map(reading.wording, comparators)) if comparators else frozenset()
-        self.intervention = (tested - shared - _GENERAL) or (tested - shared)
+        shared = tested.intersection(*rivals) if comparators else frozenset()
+        self.intervention = self._own = (tested - shared - _GENERAL) or (tested - shared)
         self.comparator = (others - tested - _GENERAL) or (others - tested)
         # Only the comparator's name lacks the add-on in "aspirin plus clopidogrel" against "aspirin".
         self._lone = others & tested - _GENERAL if self.intervention and not self.comparator else frozenset()
-        if not self.is_control:
+        if self.is_control:
+            self.intervention |= _CONTROL - others
+        else:
             self.comparator |= (_CONTROL if self._against_control else stems("control")) - tested
-        self._any_role = self.intervention | self.comparator | self.outcome | _TESTED
+        self._any_role = self.intervention | self.comparator | _TESTED
         self._labels = self._group_labels(intervention, " ".join(comparators))
 
     def _group_labels(self, intervention: str, comparator: str) -> dict[str, str]:
@@ -61,7 +69,7 @@ class Roles:
     def order(self, first: str, second: str) -> int:
         """1 if two groups are the intervention and the comparator, -1 if they are the other way round, else 0."""
         named = [self.reading.stems_of(set(WORD.findall(name.lower()))) for name in (first, second)]
-        tested = [bool(self.intervention) and self.intervention <= name for name in named]
+        tested = [bool(self._own) and self._own <= name for name in named]
         if tested[0] == tested[1]:
             return 0
         other, words = (second, named[1]) if tested[0] else (first, named[0])
@@ -70,12 +78,14 @@ class Roles:
 
     def mark(self, text: str) -> list[str]:
         """The sentence's words, with one mark in place of each run of words that has a role."""
-        words = _words(text)
+        words = _words(text[:_LONGEST_SENTENCE])
         roles = [
             self._role(word, before, after)
             for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
         ]
-        self._keep_fullest_outcome(words, roles)
+        for at in self._outcome_places(words):
+            if not (roles[at] and _GROUP_WORDS.intersection(words[at + 1 : at + 2])):
+                roles[at] = OUTCOME
         for at, word in enumerate(words):
             following = at + 1 + (words[at + 1 : at + 2] == ["-"])
             if word in _LACKING and roles[following : following + 1] == [INTERVENTION] and self._against_control:
@@ -87,15 +97,17 @@ class Roles:
         marked = (role or word for role, word in zip(roles, words, strict=True) if role or word != "-")
         return [word for word, run in groupby(marked) for _ in ([0] if word[0] == "_" else run)]
 
-    def _keep_fullest_outcome(self, words: list[str], roles: list[str | None]) -> None:
+    def _outcome_places(self, words: list[str]) -> list[int]:
         """Asked about HDL cholesterol, the "cholesterol" of "LDL cholesterol" is not the outcome."""
-        held = {at: self.reading.meanings(words[at]) & self.outcome for at, role in enumerate(roles) if role == OUTCOME}
+        held = {
+            at: found
+            for at, word in enumerate(words)
+            if word[0].isalpha() and word not in _LACKING and (found := self.reading.meanings(word) & self.outcome)
+        }
         near = {at: frozenset().union(*(held.get(other, ()) for other in range(at - 3, at + 4))) for at in held}
         weights = {at: self.reading.weight(found) for at, found in near.items()}
         least = 0.75 * max(weights.values(), default=0)
-        for at, weight in weights.items():
-            if weight < least:
-                roles[at] = None
+        return [at for at, weight in weights.items() if weight >= least]
 
     def _role(self, word: str, before: str, after: str) -> str | None:
         if before in _GROUP_WORDS and _LABEL_WORD.fullmatch(word) and word in self._labels:
@@ -106,8 +118,6 @@ class Roles:
         if meanings.isdisjoint(self._any_role):
             return None
         lead = len(meanings & self.intervention) - len(meanings & self.comparator)
-        if meanings & self.outcome and not (lead and after in _GROUP_WORDS):
-            return OUTCOME
         if lead and not (word[0].isdigit() and after not in _DOSE_UNITS):
             return INTERVENTION if lead > 0 else COMPARATOR
         if after in _GROUP_WORDS and meanings & _TESTED:

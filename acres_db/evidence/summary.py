@@ -8,6 +8,7 @@ second model adds the chance that a sentence is the very finding which the quest
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -87,7 +88,7 @@ def describe(
     result_sentences: Collection[str] = (),
     sentence_classes: Sequence[str] | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A row of features for each sentence, and the overlap of each pair."""
+    """A row of features for each sentence (the last 60 of a longer abstract), and the overlap of each pair."""
     reading, sentences = read(document), document.sentences
     reading.recall_classes(sentence_classes)
     count = len(sentences)
@@ -101,10 +102,10 @@ def describe(
     similarity = np.array(reading.coverage(asked))
     own_similarity = _own_similarity(reading, asked, is_outcome)
     overlap = _overlap(reading)
-    columns = [
+    columns: list[Any] = [
         np.minimum(own_similarity, 3) / 3,
         5 * overlap.mean(axis=0),
-        2 * overlap[np.array(concludes) | (place == count - 1)].mean(axis=0),
+        2 * overlap[(np.array(concludes) | (place == count - 1))[-_MOST_SENTENCES:]].mean(axis=0),
         place / count,
         place == 0,
         place == count - 1,
@@ -122,8 +123,8 @@ def describe(
         *_among(own_similarity, is_outcome),
         reading.coverage(reading.found(reading.wording(document.title))),
     ]
-    features = np.hstack([np.array(columns, dtype=np.float32).T, is_class, counts[:, :_NUMBER] > 0])
-    return features[-_MOST_SENTENCES:], overlap[-_MOST_SENTENCES:, -_MOST_SENTENCES:]
+    columns += [*is_class.T, *(counts[:, :_NUMBER] > 0).T]
+    return np.array([column[-_MOST_SENTENCES:] for column in columns], dtype=np.float32).T, overlap
 
 
 def cue_counts(reading: Reading) -> np.ndarray:
@@ -169,7 +170,9 @@ def _own_similarity(reading: Reading, asked: frozenset[str], is_outcome: np.ndar
 def _overlap(reading: Reading) -> np.ndarray:
     """The cosine of each pair of sentences' stems, and 0 on the diagonal."""
     columns: dict[str, int] = {}
-    places = [[columns.setdefault(stem, len(columns)) for stem in stems] for stems in reading.sentences]
+    places = [
+        [columns.setdefault(stem, len(columns)) for stem in stems] for stems in reading.sentences[-_MOST_SENTENCES:]
+    ]
     vectors = np.zeros((len(places), len(columns)), dtype=np.float32)
     for vector, held in zip(vectors, places, strict=True):
         vector[held] = max(len(held), 1) ** -0.5

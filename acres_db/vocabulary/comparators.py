@@ -8,7 +8,9 @@ from acres_db.vocabulary.spelling import key
 
 ComparatorKind = Literal["placebo", "usual care", "active"]
 
-_PLACEBO = re.compile(r"\b(?:placebo|sham|dummy|vehicle|pbo|inactive|inert)\b|^(?:[\d.]+ % )?(?:\w+ )?saline\b")
+_PLACEBO = re.compile(
+    r"\b(?:placebo|sham|dummy|vehicle|pbo|inactive|inert)\b|^(?:[\d.]+ % )?(?!hypertonic)(?:\w+ )?saline\b"
+)
 _NOTHING_ADDED = re.compile(
     r"^(?:no|not|non(?:treat|interven|supplement|exercis)\w*|without|untreated|unsupplemented|unvaccinated|unscreened"
     r"|tau|soc)\b"

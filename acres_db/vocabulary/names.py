@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
+from acres_db.text.abbreviations import find_abbreviations
 from acres_db.vocabulary.concepts import longest_term
 from acres_db.vocabulary.spelling import key
 
@@ -28,7 +29,7 @@ _FILLER = {
         r" (?:rate|incidence)$"
     ),
 }
-_ASIDE = re.compile(r"\s*[(\[](?:[nN] ?= ?[\d,]+|(?=[^\s)\]]*[A-Z][^\s)\]]*[A-Z])[A-Za-z][\w-]{1,9})[)\]]")
+_ASIDE = re.compile(r"\s*[(\[](?:[nN] ?= ?[\d,]+|([^\s()\[\]]+))[)\]]")
 _SHORT_FORM = re.compile(r"[^\W_](?:[\w+&-]*\w)?")
 _LEADING_DOSE = re.compile(r"^([\d.]+ (?:mg|g|mcg|iu)(?: / \w+)*) (?:of )?(.+)")
 _AFTER_DRUG = re.compile(r" (?:therapy|treatment)$")
@@ -52,7 +53,10 @@ _TIDY = [(" / ", "/"), (" %", "%"), (" free ", "-free "), (" related ", "-relate
 
 def normalise(text: str, kind: Kind, abbreviations: Mapping[str, str] | None = None) -> str:
     """A lower-case name, fit to show: "Deaths from any cause" gives "mortality"."""
-    text = _ASIDE.sub("", text) or text
+    if "(" in text or "[" in text:
+        # A size or a short form says nothing more, but "(FOLFOX)" after "chemotherapy" does.
+        defined = {None, *find_abbreviations(text)}
+        text = _ASIDE.sub(lambda aside: "" if aside[1] in defined else aside[0], text) or text
     if abbreviations:
         text = _SHORT_FORM.sub(lambda short: _spell_out(short[0], abbreviations), text)
     return _normalise(text, kind)
@@ -101,7 +105,10 @@ def _preferred(phrase: list[str], kind: Kind) -> list[str]:
         length, term = longest_term(phrase, at, exact=True)
         # As a treatment, "MI" is motivational interviewing and "OS" an oral solution.
         fits = term and (kind != "treatment" or term.kind not in ("disease", "outcome"))
-        names.extend([term.name] if term and fits else phrase[at : at + length])
+        if not (term and fits):
+            names.extend(phrase[at : at + length])
+        elif names[-1:] != [term.name]:  # "glycated hemoglobin (HbA1c)"
+            names.append(term.name)
         at += length
     return names
 

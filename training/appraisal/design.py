@@ -18,7 +18,7 @@ from acres_db.evidence.linear import LinearModel, plain_words
 from acres_db.text.document import Document
 from training.appraisal.fitting import feature_matrix, feature_rows, fit_weights
 from training.data import DATA, read_jsonl
-from training.trials.corpus import document_of
+from training.trials.corpus import Record, document_of, training_records
 
 TRIAL = "randomized trial"
 STUDY_TYPES = {
@@ -62,8 +62,7 @@ def _pmid(text: str) -> int | None:
     return int(text) if text.isdigit() else None
 
 
-def labelled_trials(split: str) -> list[Example]:
-    records = read_jsonl(f"trials/{split}.jsonl.gz")
+def labelled_trials(records: list[Record]) -> list[Example]:
     return [Example(document_of(record), record["kind"] == "trial", None) for record in records]
 
 
@@ -109,9 +108,9 @@ def _bare(article: Article) -> Document:
 
 
 def training_examples(*, with_validation: bool = True) -> list[Example]:
-    scored = [*study_types("test"), *indexed("test"), *labelled_trials("dev")]
+    scored = [*study_types("test"), *indexed("test"), *labelled_trials(read_jsonl("trials/dev.jsonl.gz"))]
     validation = [*study_types("val"), *indexed("val")]
-    examples = [*never_say_random(), *indexed("train"), *study_types("train"), *labelled_trials("train")]
+    examples = [*never_say_random(), *indexed("train"), *study_types("train"), *labelled_trials(training_records())]
     held_out = {name for example in (scored if with_validation else scored + validation) for name in _names(example)}
     # Where corpora overlap the later label wins: trials/train says whether arms are compared, and NLM does not.
     distinct = {_names(example)[0]: example for example in validation + examples}

@@ -9,24 +9,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acres_db.evidence.direction_cues import Claim
-from acres_db.evidence.findings import POLARITY_SIGNS, evidence_features, find_effect
+from acres_db.evidence.claims import Claim
+from acres_db.evidence.findings import evidence_features, find_effect
 from acres_db.evidence.linear import LinearModel, save_arrays
 from acres_db.evidence.matching import read
 from acres_db.evidence.roles import Roles
-from acres_db.vocabulary import outcome_polarity
 from training.appraisal.fitting import feature_matrix, feature_rows, fit_ranker, fit_weights
 from training.appraisal.prompts import Prompt, prompts
 from training.data import read_jsonl
 from training.trials.corpus import Record, document_of
 
-BORROWED_WEIGHT = 0.15
+BORROWED_WEIGHT = 0.25
+SURE = 0.8
 
 
 @dataclass(frozen=True)
 class Example:
     claim: Claim
-    polarity: int
+    outcome: str
     differs: bool | None
     higher: bool | None
     weight: float = 1.0
@@ -39,8 +39,7 @@ def roles_of(prompt: Prompt) -> Roles:
 def marked_example(prompt: Prompt) -> Example:
     claim = Claim(roles_of(prompt).mark(prompt.document.sentences[prompt.evidence].text))
     differs = prompt.direction != "no difference"
-    polarity = POLARITY_SIGNS[outcome_polarity(prompt.outcome)]
-    return Example(claim, polarity, differs, prompt.direction == "higher" if differs else None)
+    return Example(claim, prompt.outcome, differs, prompt.direction == "higher" if differs else None)
 
 
 def borrowed_examples() -> Iterator[Example]:
@@ -55,11 +54,8 @@ def borrowed_examples() -> Iterator[Example]:
                 if z is not None and not 1.6 < abs(z) < 2.4:  # near 1.96, the authors' test may differ from ours
                     outcome = result["outcome"][0]
                     roles = Roles(reading, tested["names"][0], other["names"][:1], outcome)
-                    claim, polarity = (
-                        Claim(roles.mark(result["sentences"][0])),
-                        POLARITY_SIGNS[outcome_polarity(outcome)],
-                    )
-                    yield Example(claim, polarity, abs(z) > 2, z > 0 if abs(z) > 2 else None, BORROWED_WEIGHT)
+                    claim = Claim(roles.mark(result["sentences"][0]))
+                    yield Example(claim, outcome, abs(z) > 2, z > 0 if abs(z) > 2 else None, BORROWED_WEIGHT)
 
 
 def _z_score(groups: list[tuple[Record, int | None]]) -> float | None:
@@ -78,7 +74,7 @@ def fit(examples: list[Example]) -> LinearModel:
     """Column 0 is for whether the groups differ, and column 1 for whether the intervention's is the higher."""
     signed = [example for example in examples if example.higher is not None]
     differences = [example.claim.difference_features() for example in examples]
-    signs = [example.claim.sign_features(example.polarity) for example in signed]
+    signs = [example.claim.sign_features(example.outcome) for example in signed]
     rows = feature_rows(differences + signs, at_least=3)
     columns = [
         fit_weights(
@@ -114,3 +110,10 @@ def evaluate() -> None:
         ),
     }.items():
         print(f"  {name:36} {share:.3f}")
+    sure = [
+        pair
+        for pair, finding in zip(pairs, findings, strict=True)
+        if finding.outcome_found and finding.confidence >= SURE
+    ]
+    right, turned = sum(truth == found for truth, found in sure), sum({*pair} == {"higher", "lower"} for pair in sure)
+    print(f"  outcome found, confidence >= {SURE}: {len(sure)} prompts, {right} right, {turned} reversed")

@@ -1,7 +1,7 @@
 """Fit the linear models of `acres_db.evidence.linear`."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -29,7 +29,7 @@ def feature_matrix(examples: Sequence[Features], rows: Mapping[str, int]) -> spa
 
 
 def fit_weights(
-    matrix: sparse.csr_matrix, labels: Sequence[object], c: float, sample_weight: Sequence[float] | None = None
+    matrix: sparse.csr_matrix, labels: Collection[object], c: float, sample_weight: Sequence[float] | None = None
 ) -> np.ndarray:
     """Logistic regression: the bias, then a row a feature; a column a label in sorted order, or one for two labels."""
     model = LogisticRegression(C=c, max_iter=300, solver="newton-cg", tol=3e-5).fit(

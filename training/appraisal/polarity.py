@@ -47,9 +47,16 @@ def evaluate() -> None:
     records = read_jsonl("trials/dev.jsonl.gz")
     arms = [arm for record in records for arm in record.get("arms", ())]
     truth = [arm["recommended"] for arm in arms]
-    found = [recommends(document_of(record), *group) >= 0.5 for record in records for group in groups_of(record)]
-    print(f'Polarity for a group, F1 of "recommended": trials dev ({len(arms)} arms, given their labelled names)')
-    print(f"  {'ours':36} {f1_score(truth, found):.3f}")
-    print(
-        f"  {'baseline: every experimental arm':36} {f1_score(truth, [a['role'] == 'experimental' for a in arms]):.3f}"
-    )
+    groups = [
+        (document, *group) for record in records for document in [document_of(record)] for group in groups_of(record)
+    ]
+    roles = [arm["role"] for arm in arms]
+    print(f'Polarity for a group, F1 of "recommended": trials dev ({len(arms)} arms)')
+    for name, found in {
+        "given the labelled names": [recommends(*group) >= 0.5 for group in groups],
+        "given the labelled roles too": [
+            recommends(*group, role) >= 0.5 for group, role in zip(groups, roles, strict=True)
+        ],
+        "baseline: every experimental arm": [role == "experimental" for role in roles],
+    }.items():
+        print(f"  {name:36} {f1_score(truth, found):.3f}")

@@ -1,0 +1,190 @@
+"""What a marked sentence says of its outcome: whether the groups differ, and which way."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+
+from acres_db.evidence.cue_words import kind_of
+from acres_db.evidence.linear import Features, ngrams
+from acres_db.evidence.roles import COMPARATOR, INTERVENTION, OUTCOME
+from acres_db.vocabulary import outcome_polarity
+
+_MOST_FIGURES = 20
+POLARITY_SIGNS = {"good": 1, "bad": -1, "unknown": 0}
+
+_SIGNS = {"up": 1, "down": -1, "better": 1, "worse": -1, "sooner": -1}
+_SIDES = {INTERVENTION: 1, COMPARATOR: -1}
+_BREAKS = frozenset([";", "but", "while", "whereas", "although", "though", "however", "despite", "except", "whilst"])
+_AGAINST = frozenset(["than", "compared", "vs", "comparison", "relative", "over", "against"])
+_CHANGE = re.compile(r"(?:reduction|decrease|decline|fall|drop|increase|rise|gain|improvement)s?$")
+_CHANGED = re.compile(r"(?:reduc|decreas|declin|lower|increas|improv)ed$|fell$|rose$")
+_A_FALL = re.compile(r"\b(?:reduction|decrease|decline|fall|drop|lowering)", re.IGNORECASE)
+_RATIOS = frozenset(["hr", "rr", "ratio", "aor", "irr", "ahr", "risk"])
+_NOT_A_GROUPS_FIGURE = frozenset(["±", "/", "of", "=", "to", "at", "after", "week", "day", "month", "than"])
+
+
+class Claim:
+    """The clause of a marked sentence that holds the outcome."""
+
+    def __init__(self, sentence: Sequence[str]) -> None:
+        self.sentence = sentence
+        clauses: list[list[str]] = [[]]
+        for at, (word, depth) in enumerate(zip(sentence, _depths(sentence), strict=True)):
+            if not depth and (word in _BREAKS or _joins_claims(sentence, at)):
+                clauses.append([])
+            clauses[-1].append(word)
+        best = max(range(len(clauses)), key=lambda at: clauses[at].count(OUTCOME))
+        self.words = clauses[best]
+        self.following = clauses[best + 1] if best + 1 < len(clauses) and OUTCOME not in clauses[best + 1] else []
+        self.depths = _depths(self.words)
+        self.kinds = [kind_of(word) for word in self.words]
+        places = [at for at, word in enumerate(self.words) if word == OUTCOME] or [0]
+        self.place = max(places, key=lambda at: sum(abs(at - other) <= 3 for other in places))
+
+    def difference_features(self) -> Features:
+        """For whether the groups differ at all."""
+        values = {f"has {kind}": 1.0 for kind in self.kinds if kind}
+        values |= {f"then {kind}": 1.0 for kind in map(kind_of, self.following) if kind}
+        values |= {f"sentence {kind}": 0.5 for kind in map(kind_of, self.sentence) if kind}
+        after = [kind for kind in self.kinds[self.place :] if kind]
+        before = [kind for kind in self.kinds[: self.place] if kind]
+        p_value = next((kind for kind in after + before[::-1] if kind[0] == "<"), None)
+        values[f"nearest {p_value}"] = values[f"next {after[:1]}"] = values[f"last {before[-1:]}"] = 1.0
+        values[f"next two {after[:2]}"] = values[f"last two {before[-2:]}"] = 0.5
+        denied = {"not", "same"} & set(self.kinds)
+        values[f"denied {bool(denied)} {p_value} {'significant' in self.kinds}"] = 1.0
+        values[f"groups {len(_SIDES.keys() & self.sentence)}"] = 1.0
+        values[f"against {not _AGAINST.isdisjoint(self.sentence)} {'both' in self.words}"] = 1.0
+        values[f"interval {next((word for word in self.words[self.place :] if word.endswith('null')), None)}"] = 1.0
+        return ngrams(["0" if word[0].isdigit() else word for word in self.words]), values
+
+    def sign_features(self, outcome: str) -> Features:
+        """For which way they differ. Each feature changes its sign when the groups change places."""
+        polarity = POLARITY_SIGNS[outcome_polarity(outcome)]
+        values: dict[str, float] = {}
+        if cues := self._cues():
+            at = min(cues, key=lambda at: abs(at - self.place - 0.5) + 6 * self.depths[at])
+            at, kind, sign = self._read_cue(at)
+            side, how = self._subject(at)
+            family = kind.replace("worse", "better") if kind in ("better", "worse", "sooner") else "size"
+            if _A_FALL.search(outcome) and kind == "down" and any(map(_CHANGE.match, self.words)):
+                family = "size of a fall"
+            values[family] = values[f"{family} {how}"] = sign * side
+            values[f"{family} polarity"] = sign * side * polarity
+            values[f"{family} unoriented"] = sign * 0.5
+            values[f"word {self.words[at]}"] = side * 0.5
+            values["all cues"] = side * sum(_SIGNS[str(self.kinds[at])] for at in cues) / len(cues)
+        order, how = self._figures()
+        changes = any(_CHANGE.match(word) or _CHANGED.match(word) for word in self.words)
+        values[f"figures {how}"] = values[f"figures of change {changes}"] = values[f"figures alone {not cues}"] = order
+        # A hazard ratio below 1 means less of a bad event, but longer survival.
+        values[f"ratio {'surviv' in outcome.lower() or 'time to' in outcome.lower()}"] = self._ratio()
+        values["polarity"] = polarity * self._subject(self.place)[0]
+        return [], values
+
+    def _cues(self) -> list[int]:
+        """The places of the words of direction, less those of thresholds such as "more than 20%"."""
+        words = [*self.words, "", ""]
+        return [
+            at
+            for at, kind in enumerate(self.kinds)
+            if kind in _SIGNS and not (words[at + 1] == "than" and words[at + 2][:1].isdigit())
+        ]
+
+    def _read_cue(self, at: int) -> tuple[int, str, int]:
+        """In "a greater reduction" the noun gives the direction, and in "a smaller reduction" its opposite."""
+        sizes = [
+            place
+            for place in self._cues()
+            if self.words[place].endswith(("er", "more", "less")) and self.kinds[place] in ("up", "down")
+        ]
+        for change in self._cues():
+            noun, verb = _CHANGE.match(self.words[change]), _CHANGED.match(self.words[change])
+            for size in sizes:
+                together = (noun and 0 < size - change <= 12 and change < self.place < size) or (
+                    noun and 0 < change - size <= 3
+                )
+                adverb = verb and 0 < size - change <= 8 and self.words[size] in ("more", "less", "greater")
+                if at in (change, size) and (together or adverb):
+                    kind = str(self.kinds[change])
+                    return size, kind, _SIGNS[kind] * _SIGNS[str(self.kinds[size])]
+        return at, str(self.kinds[at]), _SIGNS[str(self.kinds[at])]
+
+    def _subject(self, cue: int) -> tuple[int, str]:
+        """1 if the clause speaks of the intervention and -1 if of the comparator, with how that is known."""
+        words = self.words
+        named = [at for at, word in enumerate(words) if word in _SIDES and not self.depths[at]]
+        markers = [at for at, word in enumerate(words) if word in _AGAINST and not self.depths[at]]
+        for marker in sorted(markers, key=lambda at: words[at] != "than"):
+            for at in named:
+                if 0 < at - marker <= (3 if words[marker] == "vs" else 8):
+                    return -_SIDES[words[at]], "against"
+        opens_with_intervention = INTERVENTION in self.sentence[: len(self.sentence) // 3]
+        if opens_with_intervention and COMPARATOR in words[cue:] and INTERVENTION not in words[cue:]:
+            return 1, "first"
+        if named:
+            return _SIDES[words[min(named, key=lambda at: abs(at - cue))]], "nearest"
+        return next(((_SIDES[word], "sentence") for word in self.sentence if word in _SIDES), (1, "assumed"))
+
+    def _figures(self) -> tuple[float, str]:
+        """1 if the first pair of like figures from the outcome on is higher for the intervention, -1 if lower."""
+        words = [*self.words, ""]
+        figures = [
+            at for at, word in enumerate(words) if _is_number(word) and words[at - 1] not in _NOT_A_GROUPS_FIGURE
+        ]
+        for start in (self.place, 0):
+            after = [at for at in figures if at >= start][:_MOST_FIGURES]
+            pairs = [
+                (first, second)
+                for first in after
+                for second in after
+                if first < second and self.depths[first] == self.depths[second]
+            ]
+            ways = {
+                "percent": [pair for pair in pairs if words[pair[0] + 1] == words[pair[1] + 1] == "%"],
+                "versus": [pair for pair in pairs if words[pair[1] - 1] == "vs" and pair[1] - pair[0] <= 14],
+                "same unit": [
+                    pair for pair in pairs if words[pair[0] + 1] == words[pair[1] + 1] not in (",", ")", "and")
+                ],
+            }
+            for how, found in ways.items():
+                if found:
+                    first, second = (float(words[at]) for at in found[0])
+                    return ((first > second) - (first < second)) * self._first_group(), how
+        return 0.0, "none"
+
+    def _first_group(self) -> float:
+        """Figures come in the order of the groups, except after an opening "compared with"."""
+        named = [_SIDES[word] for word in self.words if word in _SIDES]
+        named = named or [_SIDES[word] for word in self.sentence if word in _SIDES]
+        if not named:
+            return 0.7
+        first = next(at for at, word in enumerate(self.sentence) if word in _SIDES)
+        return named[0] if _AGAINST.isdisjoint(self.sentence[:first][-4:]) else -_SIDES[self.sentence[first]]
+
+    def _ratio(self) -> float:
+        words = self.words[self.place :]
+        for at, word in enumerate(words):
+            if word in _RATIOS or (word == "or" and words[at - 1] in "(;,"):
+                for following in words[at + 1 : at + 6]:
+                    if _is_number(following) and "." in following and 0 < float(following) < 20:
+                        return (float(following) > 1) - (float(following) < 1)
+        return 0.0
+
+
+def _joins_claims(sentence: Sequence[str], at: int) -> bool:
+    """Whether this is the "and" of "reduced pain and improved sleep", or of "(P < 0.05), and the rate was"."""
+    if sentence[at] != "and" or not any(kind_of(word) in _SIGNS for word in sentence[:at]):
+        return False
+    return any(
+        kind_of(word) in (*_SIGNS, "not") for word in sentence[at + 1 : at + (12 if sentence[at - 1] == "," else 3)]
+    )
+
+
+def _depths(words: Sequence[str]) -> list[int]:
+    """How many brackets each word is inside."""
+    return list(accumulate(words, lambda depth, word: max(0, depth + (word == "(") - (word == ")")), initial=0))[1:]
+
+
+def _is_number(word: str) -> bool:
+    return word.replace(".", "", 1).isdecimal()
