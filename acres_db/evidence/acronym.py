@@ -3,7 +3,8 @@
 import re
 
 from acres_db.text.document import Document
-from acres_db.vocabulary import find_concepts
+from acres_db.vocabulary.concepts import longest_term
+from acres_db.vocabulary.spelling import words
 
 _PART = r"[A-Z][A-Za-z]?[A-Z0-9][A-Za-z0-9]*"
 _FIRST = rf"(?:\d?{_PART}|\d[A-Z]|[A-Z](?=-[A-Z]))"
@@ -76,8 +77,8 @@ def _is_name(name: str, document: Document) -> bool:
     if document.title.isupper() and name in document.title:
         return f"({name})" in document.title
     # "COPD" and "NSAID" are terms, but "CURE" may be a trial.
-    whole = (concept for concept in find_concepts(name) if concept.end - concept.start == len(name))
-    return all(concept.kind == "outcome" and concept.name.upper() == name for concept in whole)
+    length, term = longest_term(words(name), 0, exact=True)
+    return term is None or length < len(words(name)) or (term.kind == "outcome" and term.name.upper() == name)
 
 
 def _tidy(name: str) -> str:

@@ -127,6 +127,7 @@ def test_blinding(words, blinding):
         ("The Heart And Rhythm Bisoprolol Study II (HARBS II): a randomised trial", "HARBS-II"),
         ("Bisoprolol in old age (QUAY-HF): a double-blind trial", "QUAY-HF"),
         ("QUAY-II: a randomized trial of bisoprolol", "QUAY-II"),
+        ("RALES: a randomized trial of bisoprolol", "RALES"),
         ("RETRACTED: Bisoprolol in old age", None),
         ("Bisoprolol in old age. QUAY Study Group.", "QUAY"),
         ("Bisoprolol in chronic obstructive pulmonary disease (COPD): a randomized trial", None),
