@@ -63,6 +63,10 @@ def _supersedes(new: Article, stored: Article) -> bool:
             return new.version > stored.version
         if new.revised and stored.revised and new.revised != stored.revised:
             return new.revised > stored.revised
+        # A record that another program has rebuilt as XML lacks NLM's date, and much else.
+        dated, undated = (new, stored) if new.revised else (stored, new)
+        if dated.revised and not undated.revised and _fields_filled(dated) > _fields_filled(undated) + 1:
+            return dated is new
     elif new.format == stored.format:  # RIS from Embase and RIS from Zotero are not equally rich
         return _fields_filled(new) >= _fields_filled(stored)
     return FORMATS.index(new.format) >= FORMATS.index(stored.format)

@@ -66,6 +66,7 @@ def test_a_poorer_or_older_copy_never_overwrites(load):
     poorer = [
         Article("", pmid=11, format="pmid-list"),
         replace(FULL, sections=(), mesh=()),
+        Article(FULL.title, OTHER_TEXT, pmid=11),
         replace(FULL, sections=OTHER_TEXT, format="table"),
         replace(FULL, sections=OTHER_TEXT, revised="2020-06-01"),
     ]
