@@ -26,17 +26,20 @@ def appraise_candidates(
 ) -> Appraised:
     """`candidates` come best match first. Those picked by hand are not asked whether they are on the question."""
     reasons: dict[int, str | None] = {}
-    open_to_doubt = []
-    for candidate in candidates:
+    open_to_doubt = set()
+    has_controlled_study = False
+    for candidate in sorted(candidates, key=_is_opinion):
         key = candidate.source.article_id
         reasons[key] = screening.BY_HAND if candidate.source.pmid in exclude else screening.unusable(candidate)
-        if not reasons[key] and not hand_picked:
+        if reasons[key] or hand_picked:
+            continue
+        open_to_doubt.add(key)
+        if has_controlled_study and search.question.purpose == "treatment" and _is_opinion(candidate):
+            reasons[key] = screening.NO_CONTROLLED_STUDY
+        else:
             reasons[key] = screening.off_question(search, candidate)
-            open_to_doubt.append(key)
+            has_controlled_study |= not reasons[key] and candidate.tier < 3
     evidence = [candidate for candidate in candidates if not reasons[candidate.source.article_id]]
-    if not hand_picked and search.question.purpose == "treatment" and any(c.tier < 3 for c in evidence):
-        reasons |= {c.source.article_id: screening.WEAKER_DESIGN for c in evidence if _is_opinion(c)}
-        evidence = [candidate for candidate in evidence if not _is_opinion(candidate)]
 
     recommendations = build_recommendations(search, evidence)
     levels = {f.article_id: f.level for advice in reversed(recommendations) for f in advice.findings}
@@ -50,7 +53,8 @@ def appraise_candidates(
             -source.score * _PROMINENCE[source.level or 3] * (1.25 if source.article_id in counted else 1)
         )
     )
-    nearest = [key for key in open_to_doubt if reasons[key]][: max(0, SHORT_LIST - len(articles))]
+    missed = [key for c in candidates if (key := c.source.article_id) in open_to_doubt and reasons[key]]
+    nearest = missed[: max(0, SHORT_LIST - len(articles))]
     excluded = [
         replace(c.source, reason=reason, summary=_summary(search, c) if c.source.article_id in nearest else ())
         for c in candidates

@@ -45,6 +45,7 @@ class Candidate:
     quality_reasons: Sequence[str] = ()
     acronym: str | None = None
     retracted: bool = False
+    main_report: bool = True  # of its study
     secondary_report: bool = False
     noninferiority: bool = False
     sentence_classes: Sequence[str] = ()

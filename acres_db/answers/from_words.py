@@ -1,7 +1,7 @@
 """Read a finding from an abstract's wording, where it gives no numbers that settle it."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from acres_db.answers.answer import Direction
 from acres_db.answers.candidate import Candidate
@@ -16,7 +16,8 @@ from acres_db.vocabulary import normalise, outcome_polarity
 SURE = 0.7  # the confidence at which one reading can carry a verdict
 SURE_FOR_A = 0.8  # and at which a reading of words can carry grade A
 HIGHER: dict[Direction, int] = {"higher": 1, "lower": -1, "no difference": 0}
-_INEXACT = 0.5  # the confidence left in a sentence that compares nothing, or speaks only of a like outcome
+_UNCORROBORATED = 0.65
+_INEXACT = 0.39  # the confidence left in a sentence that compares nothing, or speaks only of a like outcome
 _ONE_CAUSE_OF_DEATH = re.compile(
     r"(?:sudden|cardiac|cardiovascular|coronary|arrhythmic|cancer|specific|free|mode of) (?:deaths?|mortality|survival)"
     r"|(?:deaths?|mortality) (?:from|due to|after) (?!any|all)",
@@ -32,6 +33,14 @@ _COMPARES = re.compile(
     r"|higher|increas|decreas|improv|effect|affect|benefi|prevent|associat|superior|inferior|better|worse|fewer|less"
     r"|more|greater"
     r"|short|long|prolong|favou?r|both|either|neither|ratio|risk|chang|p ?[<=>])",
+    re.IGNORECASE,
+)
+_DENIES_DIFFERENCE = re.compile(
+    r"\b(?:(?:no|not|nor|ns)\b|neither|none|without|non-?signific|insignific|similar|same|equal|equivalen|comparabl"
+    r"|identical"
+    r"|non-?inferior|un(?:changed|affected|altered)|as \w+ as|both|fail|lack|little|trend|tend"
+    r"|p ?(?:>|= ?0?[.·](?:0[5-9]|[1-9])))"
+    r"|\b0[.·]\d+ ?(?:to|[-–,]) ?[1-9]\d?[.·]\d|[-−]\d[\d.]*%? ?(?:to|,) ?\+?\d",
     re.IGNORECASE,
 )
 _BETTER_THAN = re.compile(r"\b(?:than|superior|inferior to|compared (?:with|to)|advantages? over|versus)\b", re.I)
@@ -62,14 +71,26 @@ def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | N
     # A change in "death or stroke" is not a change in each; "no change in death or stroke" does speak of each.
     if said.vote and not _COMPOSITE.search(outcome.text):
         sentence = _COMPOSITE.sub(" ", sentence)
-    is_exact = outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and _COMPARES.search(said.sentence)
-    return said._replace(outcome=outcome.text, confidence=said.confidence * (1 if is_exact else _INEXACT))
+    # "No difference" is also what the model says where it sees nothing, so the sentence must say it too.
+    cue = _COMPARES if said.vote else _DENIES_DIFFERENCE
+    is_exact = outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and cue.search(said.sentence)
+    confidence = said.confidence * (1 if is_exact else _INEXACT)
+    # Wording is sometimes read the wrong way round, so a finding at odds with the conclusion cannot stand alone.
+    benefit = said.vote * sign_of(outcome_polarity(outcome.text))
+    if benefit and confidence > _UNCORROBORATED and (benefit > 0) != (praise_for(candidate, pair) >= 0.5):
+        confidence = _UNCORROBORATED
+    return said._replace(outcome=outcome.text, confidence=confidence)
+
+
+def praise_for(candidate: Candidate, pair: Pair) -> float:
+    """The probability that the authors conclude in favour of the treatment."""
+    others = [pair.comparator] if pair.comparator else []
+    return recommends(candidate.document, pair.treatment, others, "experimental" if pair.against == INACTIVE else None)
 
 
 def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
     """The authors' conclusion, unless it is kinder than what they report of their primary outcome."""
-    document, others = candidate.document, [pair.comparator] if pair.comparator else []
-    praise = recommends(document, pair.treatment, others)
+    document, praise = candidate.document, praise_for(candidate, pair)
     primary = next((named.words for named in candidate.outcomes if named.is_primary), None)
     said = _on_outcome(candidate, pair, primary) if primary else None
     if said and primary and said.confidence >= SURE:
@@ -79,7 +100,8 @@ def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
     closing = [sentence.text for sentence in conclusion(document)]
     own, other = (Passage(group or "").terms for group in (pair.treatment, pair.comparator))
     sentence = next((text for text in closing if (own - other) & candidate.passage(text).terms), closing[0])
-    rival = recommends(document, pair.comparator, [pair.treatment]) if pair.comparator else 0.0
+    role: Literal["control"] | None = "control" if pair.against == INACTIVE else None
+    rival = recommends(document, pair.comparator, [pair.treatment], role) if pair.comparator else 0.0
     if max(praise, rival) < 0.5:
         return Said(0, 1 - max(praise, rival), sentence)
     vote, confidence = (1, praise) if praise > rival else (-1, rival)
@@ -96,7 +118,8 @@ def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
 
 
 def _on_outcome(candidate: Candidate, pair: Pair, outcome: str) -> Said | None:
-    effect = find_effect(candidate.document, pair.treatment, pair.comparator, outcome)
+    classes = candidate.sentence_classes or None
+    effect = find_effect(candidate.document, pair.treatment, pair.comparator, outcome, sentence_classes=classes)
     if not effect.outcome_found or not effect.sentence:
         return None
     return Said(HIGHER[effect.direction], effect.confidence, effect.sentence.text, outcome, effect.direction)

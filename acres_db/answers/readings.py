@@ -15,11 +15,10 @@ from acres_db.answers.from_numbers import (
     vote_of,
     with_numbers,
 )
-from acres_db.answers.from_words import HIGHER, read_conclusion, read_outcome
+from acres_db.answers.from_words import HIGHER, praise_for, read_conclusion, read_outcome
 from acres_db.answers.matching import Search
 from acres_db.answers.pairs import Pair, assumed_pair, find_pairs
 from acres_db.answers.screening import misses_intervention
-from acres_db.evidence.polarity import recommends
 from acres_db.evidence.quality import sort_level
 from acres_db.vocabulary import is_patient_oriented
 
@@ -112,11 +111,7 @@ def _reading(
         benefit = _name(BETTER, vote)
         patient_oriented = _is_felt(row) if row else _main_outcome_is_felt(candidate)
     level = sort_level(candidate.quality, patient_oriented)
-    non_inferior = (
-        candidate.noninferiority
-        and vote == 0
-        and recommends(candidate.document, pair.treatment, [pair.comparator] if pair.comparator else []) >= 0.5
-    )
+    non_inferior = candidate.noninferiority and vote == 0 and praise_for(candidate, pair) >= 0.5
     finding = replace(finding, direction=direction, benefit=benefit, level=level)
     return Reading(candidate, pair, finding, vote, row, patient_oriented, non_inferior)
 

@@ -12,7 +12,7 @@ MENTIONS_IT = 0.7  # the coverage at which a whole article is taken to mention a
 
 RETRACTED = "retracted"
 BY_HAND = "excluded by hand"
-WEAKER_DESIGN = "weaker design than the other evidence"
+NO_CONTROLLED_STUDY = "not a controlled study or systematic review"
 _NO_EVIDENCE_IN = {"protocol": "a protocol, with no results", "animal or laboratory study": "not a study of people"}
 
 _FEW_WORDS = r"(?:(?!(?:in|among|for|after|versus|randomi[sz]ed|were|was)\b)[^\s,.;:]+ ?){1,5}"
@@ -41,6 +41,9 @@ def unusable(candidate: Candidate) -> str | None:
 def off_question(search: Search, candidate: Candidate) -> str | None:
     if not candidate.document.abstract:
         return "no abstract"
+    # The index settles most cases without reading the text.
+    if search.outcome and candidate.mentions(search.outcome) <= NAMES_IT:
+        return f"does not report {search.outcome.text}"
     if search.population and not _studies_population(search, search.population, candidate):
         return f"not a study of {search.population.text}"
     if search.intervention and (reason := misses_intervention(search, search.intervention, candidate)):
@@ -102,8 +105,6 @@ def _has_comparator(comparator: Element, candidate: Candidate) -> bool:
 
 
 def _reports_outcome(search: Search, outcome: Element, candidate: Candidate) -> bool:
-    if candidate.mentions(outcome) <= NAMES_IT:
-        return False
     if not search.intervention and not search.population:
         return _names(
             outcome, candidate, [candidate.document.title, *(o.words for o in candidate.outcomes if o.is_primary)]

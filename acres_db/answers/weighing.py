@@ -1,23 +1,26 @@
 """Weigh the studies of one intervention, comparator and outcome by size and level, to see which way they point."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from acres_db.answers.answer import UNCLEAR, Pooled
 from acres_db.answers.candidate import REVIEWS, TRIAL
-from acres_db.answers.readings import Reading
+from acres_db.answers.from_words import SURE
+from acres_db.answers.readings import BETTER, Reading
 
 UNKNOWN_SIZE = 50
 GOOD_STUDY_WEIGHT = 2
 CONSISTENT_SHARE = 2 / 3
+
+_THOUSANDS = re.compile(r"\b(\d{1,3},?\d{3}) (?:\w+ )?(?:patients|participants|subjects|people|women|men)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Balance:
     state: Literal["difference", "no difference", "conflicting"]
     vote: int  # the way that most of the significant weight points
-    share: float  # of the weight that agrees with the state
     consistent: bool
     by_pooling: bool = False
 
@@ -32,7 +35,7 @@ def count_once(readings: Sequence[Reading]) -> list[Reading]:
     noted = []
     for reading in sorted(readings, key=_precedence):
         identities = _identities(reading)
-        earlier = next((counted[identity] for identity in identities if identity in counted), None)
+        earlier = next((counted[key] for key in (*identities, *_sizes_quoted(reading)) if key in counted), None)
         note = None
         if earlier and earlier.candidate is reading.candidate:
             note = "another comparison of the same trial"
@@ -60,16 +63,28 @@ def weigh(studies: Sequence[Reading], pooled: Pooled | None = None, pooled_vote:
     pool_speaks = pooled is not None and in_pool >= CONSISTENT_SHARE * sum(r.size for r in studies if _is_trial(r))
 
     if opposing >= 0.15 and opposing >= agreeing / 3:
-        return Balance("conflicting", lead, agreeing, consistent=False)
+        return Balance("conflicting", lead, consistent=False)
     if pool_speaks and pooled_vote and share[-pooled_vote] < 0.1:
-        is_clear = share[pooled_vote] >= CONSISTENT_SHARE
-        return Balance("difference", pooled_vote, share[pooled_vote], is_clear, by_pooling=not is_clear)
-    needed = CONSISTENT_SHARE if pool_speaks else 0.5
-    if agreeing > needed and not _is_outranked(studies, lead):
-        return Balance("difference", lead, agreeing, agreeing >= CONSISTENT_SHARE and opposing < 0.1)
+        by_pooling = share[pooled_vote] <= 0.5
+        return Balance("difference", pooled_vote, _coheres(studies, pooled_vote) and not by_pooling, by_pooling)
+    # A pooled interval that includes 1 yields only to studies that clearly agree.
+    if agreeing > 0.5 and not _is_outranked(studies, lead) and (not pool_speaks or _coheres(studies, lead)):
+        return Balance("difference", lead, _coheres(studies, lead) and opposing < 0.1)
     if agreeing >= 1 - CONSISTENT_SHARE:
-        return Balance("conflicting", lead, agreeing, consistent=False)
-    return Balance("no difference", 0, share[0], share[0] >= CONSISTENT_SHARE)
+        return Balance("conflicting", lead, consistent=False)
+    return Balance("no difference", 0, _coheres(studies, 0))
+
+
+def _coheres(studies: Sequence[Reading], vote: int) -> bool:
+    """SORT's consistency, which is that of the good studies where there are several that can be read with confidence.
+
+    A result that is not significant, but points the same way, counts half.
+    """
+    good = [r for r in studies if r.candidate.quality == "good" and (r.finding.confidence or 0) >= SURE]
+    judged = good if len(good) > 1 else studies
+    benefit = next((BETTER.get(r.finding.benefit, 0) for r in studies if r.vote == vote), 0)
+    credits = [1.0 if r.vote == vote else 0.5 * (r.vote == 0 and (r.finding.arr or 0) * benefit > 0) for r in judged]
+    return sum(credit * weight for credit, weight in zip(credits, _weights(judged), strict=True)) >= CONSISTENT_SHARE
 
 
 def _is_outranked(studies: Sequence[Reading], vote: int) -> bool:
@@ -105,6 +120,7 @@ def _precedence(reading: Reading) -> tuple[object, ...]:
         _is_unclear(reading),
         candidate.secondary_report,
         reading.row is None or reading.row["review"] is None,
+        not candidate.main_report,
         finding.basis != "numbers",
         -reading.size,
         candidate.source.year or 9999,
@@ -126,6 +142,12 @@ def _identities(reading: Reading) -> list[object]:
     if None not in counts:
         identities.append((reading.pair.agent, counts))
     return identities
+
+
+def _sizes_quoted(reading: Reading) -> list[object]:
+    """A substudy that does not name its trial usually still says how many that enrolled."""
+    numbers = _THOUSANDS.findall(reading.candidate.document.abstract) if _is_trial(reading) else []
+    return [(None, int(number.replace(",", ""))) for number in numbers]
 
 
 def _is_unclear(reading: Reading) -> bool:

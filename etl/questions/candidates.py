@@ -1,6 +1,7 @@
 """Load what the database knows of the articles that a search found."""
 
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,6 +15,8 @@ from acres_db.etl.rows import Row, any_of, fetch_dicts
 from acres_db.etl.stored import stored_articles
 from acres_db.text.document import Document
 
+_COLLECTIVE = r"^The | (?:Investigators|Collaborat|(?:Study |Trial |Research |Working )?Group).*"
+_LONGEST_NAME = 19  # so that the year too fits beside a forest plot
 _APPRAISAL = "study_id, acronym, quality, quality_reasons, retracted, secondary_report, noninferiority"
 _RESULTS = """
     article_id, outcome, outcome_name, polarity, orientation, is_primary, sort_level, timepoint, timepoint_days,
@@ -46,13 +49,17 @@ def load_candidates(connection: Connection, hits: Mapping[int, Hit]) -> list[Can
     rejected = by_article("(FROM corrections WHERE action = 'reject' AND sentence IS NOT NULL)", "sentence", "sentence")
     candidates = {}
     sql = f"SELECT article_id, design, participants, sort_level, {_APPRAISAL} FROM articles WHERE {wanted}"
-    for row in fetch_dicts(connection, sql):
+    rows = fetch_dicts(connection, sql)
+    sql = f"SELECT main_article_id FROM studies WHERE study_id IN {any_of(row['study_id'] for row in rows)}"
+    main_reports = {article_id for (article_id,) in connection.execute(sql).fetchall()}
+    for row in rows:
         key = row["article_id"]
         candidates[key] = Candidate(
             source=_source(articles[key], row, conditions[key], hits[key].score),
             met=hits[key].met,
             document=Document(articles[key]),
             **{name: row[name] for name in _APPRAISAL.split(", ")},
+            main_report=key in main_reports,
             sentence_classes=classes[key],
             conditions=conditions[key],
             rejected_sentences=rejected[key],
@@ -88,7 +95,8 @@ def _source(article: Article, row: Row, conditions: Iterable[str], score: float)
 def _label(article: Article, row: Row) -> str:
     name = row["acronym"] if row["design"] == TRIAL else None
     if not name and article.authors:
-        name = re.sub(r",.*| [A-Z.]{1,6}(?: Jr| \d\w\w)?$", "", article.authors[0])[:30]
+        name = re.sub(r",.*| [A-Z.]{1,6}(?: Jr| \d\w\w)?$", "", article.authors[0])
+        name = textwrap.shorten(re.sub(_COLLECTIVE, "", name) or name, _LONGEST_NAME, placeholder="")
     if name:
         return f"{name} {article.year or ''}".strip()
     return f"PMID {article.pmid}" if article.pmid else f"Article {row['article_id']}"
