@@ -54,7 +54,9 @@ def test_a_record_gone_from_pubmed_is_reported_and_kept(acres, pubmed, column):
     assert column() == [1, 2]
 
 
-def test_a_changed_answer_is_named(acres, pubmed):
+@pytest.fixture
+def question(acres, pubmed):
+    """A saved question whose answer rests on PMID 1."""
     abstract = (
         "We randomised 2000 patients with heart failure to spironolactone or placebo. Mortality was significantly "
         "lower with spironolactone than with placebo (10% vs 20%, P&lt;0.001). Spironolactone reduced mortality."
@@ -63,6 +65,16 @@ def test_a_changed_answer_is_named(acres, pubmed):
     acres("fetch", "zorvastatin")
     question = "Does spironolactone reduce mortality in heart failure?"
     assert json.loads(acres("ask", question, "--format", "json").stdout)["recommendations"]
+    return question
+
+
+def test_a_fetch_leaves_no_answer_on_a_retracted_article(acres, pubmed, question, column):
+    retract(pubmed, 1)
+    assert "Changed in question" in acres("fetch", "--pmid", 1).output
+    assert column("SELECT pmid FROM question_articles WHERE included") == []
+
+
+def test_a_changed_answer_is_named(acres, pubmed, question):
     assert "No saved answer changed." in acres("update").stdout
     retract(pubmed, 1, ["zorvastatin"])
     retraction, answer = json.loads(acres("update", "--format", "json").stdout)["changes"]
