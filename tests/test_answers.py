@@ -1,8 +1,11 @@
 """From stored trials to verdicts, grades and pooled results."""
 
+from dataclasses import replace
+
 import pytest
 from builders import result, store, trial
 
+from acres_db.analysis import appraised
 from acres_db.answers.meta_analysis import Counts, meta_analyse
 from acres_db.article import Article, Section
 from acres_db.etl.corrections.results import reviewable_results, ticket
@@ -10,6 +13,7 @@ from acres_db.etl.corrections.saving import Decision, save_decisions
 from acres_db.etl.ingest import ingest_records
 from acres_db.etl.questions.asking import ask, refresh_questions
 from acres_db.etl.questions.store import load_answer
+from acres_db.text.document import Document
 
 QUESTION = "Do beta-blockers reduce mortality in heart failure?"
 
@@ -28,7 +32,8 @@ def works(pmid, **options):
 
 
 def first(connection, *trials, question=QUESTION, **options):
-    store(connection, *trials)
+    if trials:
+        store(connection, *trials)
     return ask(connection, question, **options)[0].recommendations[0]
 
 
@@ -210,6 +215,38 @@ def test_an_open_question_gets_a_verdict_on_each_treatment(connection):
     answer, _ = ask(connection, "What is the best treatment for heart failure?")
     found = [(advice.intervention, advice.verdict) for advice in answer.recommendations]
     assert found == [("enalapril", "favoured"), ("digoxin", "no difference shown")]
+
+
+def test_a_review_of_many_treatments_gives_no_verdict_on_one_that_it_only_lists(connection):
+    text = (
+        "We did a meta-analysis of randomized trials of ribavirin, interferon and oseltamivir in pneumonia. "
+        "Compared with placebo, antiviral treatment significantly reduced mortality (RR 0.65, 95% CI 0.44 to 0.96). "
+        "In conclusion, antiviral treatment is effective."
+    )
+    ingest_records(
+        connection, [Article("Options for pneumonia: a meta-analysis", (Section(None, text),), 7)], workers=1
+    )
+    assert first(connection, question="Does ribavirin reduce mortality in pneumonia?").verdict == "insufficient"
+
+
+@pytest.mark.parametrize(("yardstick", "expected"), [("placebo", "favoured"), ("naproxen", "insufficient")])
+def test_a_sentence_about_a_third_group_is_no_finding(connection, yardstick, expected):
+    analysis = works(1, treatment="celecoxib", condition="arthritis")
+    said = f" Pain was significantly lower with celecoxib than with {yardstick} (P < 0.001). Celecoxib is effective."
+    article = replace(analysis.document.article, sections=(Section(None, analysis.document.abstract + said),))
+    analysis = appraised(Document(article), analysis.design, analysis.report)
+    assert first(connection, analysis, question="Does celecoxib reduce pain in arthritis?").verdict == expected
+
+
+def test_the_absence_of_a_harm_is_not_grade_a(connection):
+    trials = [sized(pmid, 50, 51, 1000 + pmid, outcome="depression") for pmid in (1, 2)]
+    advice = first(connection, *trials, question="Do beta-blockers cause depression?")
+    assert verdict(advice) == ("no difference shown", "no difference", "B")
+
+
+def test_a_substudy_that_quotes_its_trial_is_that_trial(connection):
+    advice = first(connection, works(1), sized(2, 20, 50, 301, condition="heart failure, of 2,002 patients enrolled,"))
+    assert (advice.sor_grade, advice.pmids) == ("B", [1])
 
 
 def test_a_diagnosis_question_gets_a_grade_and_no_verdict(connection):

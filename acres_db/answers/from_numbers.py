@@ -21,6 +21,8 @@ _NUMBERS = (
 )
 _BENEFITS = ("arr", "arr_low", "arr_high", "nnt", "nnh", "nnt_interval", "interval_approximate")
 _PARTS = re.compile(r",| (?:or|and|and/or|plus) |/", re.IGNORECASE)
+_CARDIOVASCULAR_EVENTS = re.compile(r"(?:major )?(?:adverse )?(?:cardio)?vascular (?:event|outcome)")
+_THEIR_COMPOSITE = re.compile(r"myocardial infarction.*stroke|stroke.*myocardial infarction")
 _OF_ONE_CAUSE = re.compile(r"\b(?:sudden|cardi|coronary|vascular|arrhythmic|specific|related|due to|free|pump)", re.I)
 
 
@@ -114,6 +116,8 @@ def _distance(outcome: Element, row: Comparison) -> int | None:
     asked, name = normalise(outcome.text, "outcome"), row["outcome_name"]
     if name == asked:
         return 0
+    if _CARDIOVASCULAR_EVENTS.fullmatch(asked) and row["is_primary"] and _THEIR_COMPOSITE.search(name):
+        return 1
     parts = [Passage(part) for part in _PARTS.split(row["outcome"]) if part.strip()]
     whole = Passage(f"{row['outcome']} {name}")
     if outcome.coverage(whole) <= NAMES_IT:

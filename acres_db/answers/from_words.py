@@ -1,17 +1,19 @@
 """Read a finding from an abstract's wording, where it gives no numbers that settle it."""
 
 import re
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from acres_db.answers.answer import Direction
-from acres_db.answers.candidate import Candidate
+from acres_db.answers.candidate import TRIAL, Candidate
 from acres_db.answers.from_numbers import LIFE_AND_DEATH, sign_of
-from acres_db.answers.matching import Element, Passage
-from acres_db.answers.pairs import INACTIVE, NAMES_IT, Pair
-from acres_db.answers.screening import MENTIONS_IT
+from acres_db.answers.matching import Element, Passage, read_element
+from acres_db.answers.pairs import INACTIVE, NAMES_IT, UNNAMED, Pair
+from acres_db.answers.phrasing import EMPTY_TERMS
+from acres_db.answers.screening import MENTIONS_IT, without_patients
 from acres_db.evidence.findings import find_effect
 from acres_db.evidence.polarity import conclusion, recommends
-from acres_db.vocabulary import normalise, outcome_polarity
+from acres_db.vocabulary import drug_classes, normalise, outcome_polarity, treatment_agents
 
 SURE = 0.7  # the confidence at which one reading can carry a verdict
 SURE_FOR_A = 0.8  # and at which a reading of words can carry grade A
@@ -43,6 +45,7 @@ _DENIES_DIFFERENCE = re.compile(
     r"|\b0[.·]\d+ ?(?:to|[-–,]) ?[1-9]\d?[.·]\d|[-−]\d[\d.]*%? ?(?:to|,) ?\+?\d",
     re.IGNORECASE,
 )
+_YARDSTICK = re.compile(r"\b(?:than|vs\.?|versus|compared (?:with|to)|superior to|relative to) ((?:\S+ ?){1,5})", re.I)
 _BETTER_THAN = re.compile(r"\b(?:than|superior|inferior to|compared (?:with|to)|advantages? over|versus)\b", re.I)
 _AS_GOOD = re.compile(
     r"\b(?:as (?:\w+ ){1,3}as|similar|comparabl|equivalent|equal|non-?inferior|both|alternative)", re.I
@@ -65,7 +68,7 @@ def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | N
             said = said._replace(vote=-said.vote)
     if not said:
         return None
-    sentence = said.sentence
+    sentence = without_patients(said.sentence)
     if normalise(outcome.text, "outcome") in LIFE_AND_DEATH:
         sentence = _ONE_CAUSE_OF_DEATH.sub("", sentence)
     # A change in "death or stroke" is not a change in each; "no change in death or stroke" does speak of each.
@@ -74,12 +77,47 @@ def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | N
     # "No difference" is also what the model says where it sees nothing, so the sentence must say it too.
     cue = _COMPARES if said.vote else _DENIES_DIFFERENCE
     is_exact = outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and cue.search(said.sentence)
-    confidence = said.confidence * (1 if is_exact else _INEXACT)
+    confidence = said.confidence * (
+        1 if is_exact and _speaks_of(candidate, pair, said.sentence, said.vote) else _INEXACT
+    )
     # Wording is sometimes read the wrong way round, so a finding at odds with the conclusion cannot stand alone.
     benefit = said.vote * sign_of(outcome_polarity(outcome.text))
     if benefit and confidence > _UNCORROBORATED and (benefit > 0) != (praise_for(candidate, pair) >= 0.5):
         confidence = _UNCORROBORATED
     return said._replace(outcome=outcome.text, confidence=confidence)
+
+
+def _speaks_of(candidate: Candidate, pair: Pair, sentence: str, vote: int) -> bool:
+    """Whether the sentence is about this pair, where the article has other treatments that it could be about."""
+    if not pair.named:
+        return True
+    own, other = (
+        _telling_terms(candidate, *groups) for groups in permutations((pair.treatment, pair.comparator or ""))
+    )
+    terms = candidate.passage(sentence).terms
+    if candidate.source.design != TRIAL:
+        element = read_element(pair.agent, "intervention")
+        texts = (sentence, candidate.document.title)
+        if element and not any(element.coverage(candidate.passage(text)) > NAMES_IT for text in texts):
+            return False
+    elif vote and _has_third_group(candidate, pair) and not (own & terms and other & terms):
+        return False
+    # "Lower with A than with B" says nothing of A against placebo.
+    yardsticks = [candidate.passage(words).terms for words in _YARDSTICK.findall(sentence)]
+    if not vote or any(yardstick & (own | other) for yardstick in yardsticks):
+        return True
+    rivals = {agent for words in _YARDSTICK.findall(sentence) for agent in treatment_agents(words)}
+    return not rivals or pair.against == UNNAMED or all(pair.agent in drug_classes(rival) for rival in rivals)
+
+
+def _telling_terms(candidate: Candidate, group: str, other: str) -> frozenset[str]:
+    own = candidate.passage(" ".join([group, *drug_classes(group)[:1]])).terms
+    return own - Passage(other).terms - EMPTY_TERMS
+
+
+def _has_third_group(candidate: Candidate, pair: Pair) -> bool:
+    given = {*treatment_agents(pair.treatment), *treatment_agents(pair.comparator or "")}
+    return any(set(treatment_agents(arm.words)) - given for arm in candidate.arms)
 
 
 def praise_for(candidate: Candidate, pair: Pair) -> float:
@@ -93,7 +131,7 @@ def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
     document, praise = candidate.document, praise_for(candidate, pair)
     primary = next((named.words for named in candidate.outcomes if named.is_primary), None)
     said = _on_outcome(candidate, pair, primary) if primary else None
-    if said and primary and said.confidence >= SURE:
+    if said and primary and said.confidence >= SURE and _speaks_of(candidate, pair, said.sentence, said.vote):
         vote = said.vote * sign_of(outcome_polarity(primary))
         if said.vote == 0 or (vote and (vote > 0) == (praise >= 0.5)):
             return said._replace(vote=vote)
@@ -105,6 +143,7 @@ def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
     if max(praise, rival) < 0.5:
         return Said(0, 1 - max(praise, rival), sentence)
     vote, confidence = (1, praise) if praise > rival else (-1, rival)
+    confidence *= 1 if _speaks_of(candidate, pair, sentence, vote=0) else _INEXACT
     if pair.against == INACTIVE:
         return Said(vote, confidence, sentence)
     # Authors also recommend a treatment that is only as good as its rival, or that beat a third group.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from acres_db.answers.phrasing import EMPTY_TERMS, says_something
 from acres_db.answers.question import Question, Role
@@ -33,6 +33,7 @@ _RELATED = {
     "cancer": "carcinoma, tumor, malignancy, neoplasm",
     "vaccine, vaccination, immunization": "",
     "recurrence, relapse": "",
+    "cardiovascular events": "MACE, cardiovascular outcomes",
     "hormone replacement therapy, hormone therapy, HRT": "estrogen, estradiol",
     "exercise, exercise therapy, exercise training": "aerobic training, resistance training, physical training",
     "children": "infant, adolescent, schoolchildren, boy, girl",
@@ -134,6 +135,7 @@ class Search:
 _ROLES: tuple[Role, ...] = ("population", "intervention", "comparator", "outcome")
 
 
+@lru_cache(maxsize=1000)
 def read_element(text: str | None, role: Role) -> Element | None:
     if not text:
         return None

@@ -15,7 +15,7 @@ FEWEST_TRIALS = 3
 SIMILAR_TIME = 2.5  # the longest time to the outcome is at most this many times the shortest
 
 
-def pool(studies: Sequence[Reading]) -> tuple[Pooled | None, list[Reading]]:
+def pool(studies: Sequence[Reading], eligible: int) -> tuple[Pooled | None, list[Reading]]:
     """The pooled result, and the studies with their weights in it. One reading a study, so no control group twice."""
     alike = defaultdict(list)
     for reading in studies:
@@ -41,7 +41,7 @@ def pool(studies: Sequence[Reading]) -> tuple[Pooled | None, list[Reading]]:
         outcome=outcome,
         polarity=polarity,
         trials=len(chosen),
-        eligible=sum(reading.finding.design == TRIAL for reading in studies),
+        eligible=eligible,
         participants=sum(map(_people, chosen)),
         risk_ratio=result.pooled.value,
         low=result.pooled.low,

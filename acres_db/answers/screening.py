@@ -28,6 +28,10 @@ _NOT_THE_PATIENTS = re.compile(
     rf"|new-onset|incident|(?:end ?points?|outcomes?) (?:was|were|included)) {_FEW_WORDS}",
     re.IGNORECASE,
 )
+_WHO_WAS_STUDIED = re.compile(
+    rf"\b(?:in|among|for) (?:[\w-]+ ){{0,2}}(?:patients|people|adults|women|men|children|subjects) with {_FEW_WORDS}",
+    re.I,
+)
 _PREVENTED = re.compile(rf"\bprevent(?:ion of|ing|s)? {_FEW_WORDS}", re.IGNORECASE)
 
 
@@ -110,7 +114,12 @@ def _reports_outcome(search: Search, outcome: Element, candidate: Candidate) -> 
             outcome, candidate, [candidate.document.title, *(o.words for o in candidate.outcomes if o.is_primary)]
         )
     texts = [*candidate.results, *(row["outcome"] for row in candidate.comparisons)]
-    return _names(outcome, candidate, texts)
+    return any(_names(outcome, candidate, [without_patients(text)]) for text in reversed(texts))
+
+
+def without_patients(sentence: str) -> str:
+    """In "fewer falls in women with osteoporosis", osteoporosis is no outcome."""
+    return _WHO_WAS_STUDIED.sub(" ", sentence)
 
 
 _TYPE_WORDS = {

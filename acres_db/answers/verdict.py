@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from acres_db.answers.answer import Direction, Pooled, Recommendation, Verdict
+from acres_db.answers.candidate import TRIAL
 from acres_db.answers.from_numbers import polarity_of
 from acres_db.answers.from_words import SURE, SURE_FOR_A
 from acres_db.answers.grade import describe_studies, sort_grade
@@ -11,7 +12,7 @@ from acres_db.answers.pairs import INACTIVE
 from acres_db.answers.pooling import pool
 from acres_db.answers.question import Question
 from acres_db.answers.readings import Reading, harms_of
-from acres_db.answers.weighing import Balance, count_once, weigh
+from acres_db.answers.weighing import NO_CLEAR_RESULT, Balance, count_once, weigh
 from acres_db.vocabulary import normalise
 
 MAIN_OUTCOME = "each study's main outcome"
@@ -24,7 +25,10 @@ def recommend(
     """`inactive` says that the comparator is placebo or usual care."""
     noted = count_once(readings)
     studies = [reading for reading in noted if not reading.finding.note]
-    pooled, studies = pool(studies) if question.outcome else (None, studies)
+    trials = {
+        r.candidate.study_id for r in noted if r.finding.design == TRIAL and r.finding.note in (None, NO_CLEAR_RESULT)
+    }
+    pooled, studies = pool(studies, eligible=len(trials)) if question.outcome else (None, studies)
     balance = weigh(studies, pooled, _pooled_vote(question, pooled))
     agreeing = [r for r in studies if r.vote == balance.vote and balance.state != "conflicting"]
     doubt = _doubt(studies, agreeing, balance)
@@ -36,6 +40,8 @@ def recommend(
     findings = [reading.finding for reading in studies]
     sure = [r.finding for r in agreeing if _is_sure(r) and not doubt]
     grade, why = sort_grade(findings, sure, balance.consistent)
+    if grade == "A" and question.type == "harm" and balance.vote == 0:
+        grade, why = "B", "trials are seldom large or long enough to rule out a harm"
     felt = sum(reading.patient_oriented for reading in studies)
     orientation = (
         "patient-oriented" if felt == len(studies) else "partly patient-oriented" if felt else "disease-oriented"
@@ -98,10 +104,9 @@ def _doubt(studies: Sequence[Reading], agreeing: Sequence[Reading], balance: Bal
         return "only subgroup or post hoc reports"
     if all(reading.size for reading in agreeing) and sum(reading.size for reading in agreeing) < FEWEST_PATIENTS:
         return f"fewer than {FEWEST_PATIENTS} patients"
-    all_misread = 1.0
-    for reading in agreeing:
-        all_misread *= 1 - (reading.finding.confidence or 0)
-    return "the wording of the abstracts is unclear; read the sentences" if all_misread > 1 - SURE else None
+    if len(agreeing) < 3 and all((reading.finding.confidence or 0) < SURE for reading in agreeing):
+        return "the abstracts could not be read with confidence; see the sentences"
+    return None
 
 
 def _verdict(question: Question, balance: Balance, agreeing: Sequence[Reading], inactive: bool) -> Verdict:

@@ -10,6 +10,7 @@ from acres_db.answers.candidate import REVIEWS, TRIAL
 from acres_db.answers.from_words import SURE
 from acres_db.answers.readings import BETTER, Reading
 
+NO_CLEAR_RESULT = "no clear result for this outcome"
 UNKNOWN_SIZE = 50
 GOOD_STUDY_WEIGHT = 2
 CONSISTENT_SHARE = 2 / 3
@@ -46,7 +47,7 @@ def count_once(readings: Sequence[Reading]) -> list[Reading]:
         elif reading.candidate.secondary_report and _is_trial(reading) and has_main_report:
             note = "subgroup or post hoc report"
         elif has_clear and _is_unclear(reading):
-            note = "no clear result for this outcome"
+            note = NO_CLEAR_RESULT
         else:
             counted |= dict.fromkeys(identities, reading)
         noted.append(replace(reading, finding=replace(reading.finding, note=note)))
@@ -82,6 +83,10 @@ def _coheres(studies: Sequence[Reading], vote: int) -> bool:
     """
     good = [r for r in studies if r.candidate.quality == "good" and (r.finding.confidence or 0) >= SURE]
     judged = good if len(good) > 1 else studies
+    # One large study that was misread must not overrule many, so findings from words need a majority too.
+    agreeing = [reading for reading in judged if reading.vote == vote]
+    if 2 * len(agreeing) <= len(judged) and all(reading.finding.basis == "words" for reading in agreeing):
+        return False
     benefit = next((BETTER.get(r.finding.benefit, 0) for r in studies if r.vote == vote), 0)
     credits = [1.0 if r.vote == vote else 0.5 * (r.vote == 0 and (r.finding.arr or 0) * benefit > 0) for r in judged]
     return sum(credit * weight for credit, weight in zip(credits, _weights(judged), strict=True)) >= CONSISTENT_SHARE
