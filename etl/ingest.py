@@ -42,7 +42,7 @@ def ingest_sources(
         raise AcresError(f"`only` must be {' or '.join(jobs.FILTERS)}, not {only!r}.")
     with open_workers(workers, scheduler) as pool:
         tally = _ingest(connection, _read(sources, only, pool, progress), pool, tally or Tally())
-    _refresh_answers(connection, tally)
+    refresh_answers(connection, tally)
     return tally
 
 
@@ -65,7 +65,7 @@ def reextract_articles(
             if progress:
                 progress(len(articles))
         writer.finish()
-    _refresh_answers(connection, tally)
+    refresh_answers(connection, tally)
     return tally
 
 
@@ -88,7 +88,7 @@ def _ingest(connection: Connection, items: Iterable[Item], pool: Workers, tally:
     return tally
 
 
-def _refresh_answers(connection: Connection, tally: Tally) -> None:
+def refresh_answers(connection: Connection, tally: Tally) -> None:
     """A saved answer must not go on resting on an article that has been revised, deleted or retracted."""
     sql = """SELECT article_id, coalesce(retracted, true)
         FROM question_articles LEFT JOIN articles USING (article_id) WHERE included"""

@@ -31,12 +31,20 @@ def begins_term(key: str) -> bool:
 
 
 def entry_terms(name: str) -> list[str]:
-    field = f"\t{name}\t"
-    return [line.partition("\t")[0] for line in _lines() if field in line]
+    return _keys_by_name().get(name, [])
 
 
 def drug_names() -> list[str]:
     return [line.partition("\t")[0] for line in _lines() if line.endswith("\t\tdrug")]
+
+
+@cache
+def _keys_by_name() -> dict[str, list[str]]:
+    keys: dict[str, list[str]] = {}
+    for line in _lines():
+        key, name, _ = line.split("\t")
+        keys.setdefault(name, []).append(key)
+    return keys
 
 
 def _first_from(prefix: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from acres_db.article import Article
 from acres_db.errors import AcresError
-from acres_db.etl.ingest import _refresh_answers
+from acres_db.etl.ingest import refresh_answers
 from acres_db.etl.pubmed import MAX_RECORDS
 from acres_db.etl.pubmed.saved import stored_pmids
 from acres_db.etl.pubmed.session import Session, name_pmids
@@ -59,7 +59,7 @@ def run_fetch(session: Session, request: Request, max_records: int = MAX_RECORDS
         session.run_search(request.query, max_records, save)
     else:
         _fetch_pmids(session, request)
-    _refresh_answers(session.connection, session.tally)
+    refresh_answers(session.connection, session.tally)
 
 
 def _fetch_pmids(session: Session, request: Request) -> None:
