@@ -86,6 +86,8 @@ def test_spellings_share_a_term():
     [
         ("beta-blockers", "oral bisoprolol", True),
         ("bisoprolol", "a beta-blocker", False),
+        ("calcium", "a calcium channel blocker", False),
+        ("estrogen", "a selective estrogen receptor modulator", False),
         ("vitamin A", "vitamin D", False),
         ("aspirin or clopidogrel", "clopidogrel", True),
         ("aspirin plus clopidogrel", "clopidogrel", False),

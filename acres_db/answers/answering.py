@@ -1,5 +1,6 @@
 """Screen the articles that were found, summarise them, and draw the recommendations."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from acres_db.answers.matching import Search
 from acres_db.answers.recommendations import build_recommendations, level_for
 from acres_db.evidence.summary import summarise
 
+ENOUGH_TRIALS = 5  # to answer a question of treatment without observational studies
 SHORT_LIST = 10  # with fewer articles than this, the nearest misses are listed after them
 _PROMINENCE = {1: 1.25, 2: 1.0, 3: 0.9}  # by SORT level
 
@@ -27,18 +29,14 @@ def appraise_candidates(
     """`candidates` come best match first. Those picked by hand are not asked whether they are on the question."""
     reasons: dict[int, str | None] = {}
     open_to_doubt = set()
-    has_controlled_study = False
-    for candidate in sorted(candidates, key=_is_opinion):
+    included = Counter[int]()
+    for candidate in sorted(candidates, key=_tier):
         key = candidate.source.article_id
         reasons[key] = screening.BY_HAND if candidate.source.pmid in exclude else screening.unusable(candidate)
-        if reasons[key] or hand_picked:
-            continue
-        open_to_doubt.add(key)
-        if has_controlled_study and search.question.purpose == "treatment" and _is_opinion(candidate):
-            reasons[key] = screening.NO_CONTROLLED_STUDY
-        else:
-            reasons[key] = screening.off_question(search, candidate)
-            has_controlled_study |= not reasons[key] and candidate.tier < 3
+        if not reasons[key] and not hand_picked:
+            open_to_doubt.add(key)
+            reasons[key] = _outclassed(search, candidate, included) or screening.off_question(search, candidate)
+            included[_tier(candidate)] += not reasons[key]
     evidence = [candidate for candidate in candidates if not reasons[candidate.source.article_id]]
 
     recommendations = build_recommendations(search, evidence)
@@ -63,8 +61,19 @@ def appraise_candidates(
     return Appraised(tuple(articles), tuple(excluded), tuple(recommendations))
 
 
-def _is_opinion(candidate: Candidate) -> bool:
-    return candidate.tier == 3 and candidate.source.design != "guideline" and not candidate.comparisons
+def _tier(candidate: Candidate) -> int:
+    """A guideline is worth reading beside any trials, and so is whatever a reviewer has added results to."""
+    return 1 if candidate.source.design == "guideline" or candidate.comparisons else candidate.tier
+
+
+def _outclassed(search: Search, candidate: Candidate, included: Counter[int]) -> str | None:
+    """Why the design is not eligible, given how many articles of each tier are already included."""
+    question, tier = search.question, _tier(candidate)
+    if question.purpose == "treatment" and tier == 3 and included[1] + included[2]:
+        return "not a controlled study or systematic review"
+    if question.type in ("treatment", "prevention") and tier == 2 and included[1] >= ENOUGH_TRIALS:
+        return "not randomized"
+    return None
 
 
 def _summary(search: Search, candidate: Candidate) -> tuple[str, ...]:

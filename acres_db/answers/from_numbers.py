@@ -73,13 +73,18 @@ def contradicts(rise: int, row: Comparison) -> bool:
 
 
 def sense_of(search: Search, row: Comparison) -> int:
-    """-1 if the row counts the opposite of what is asked: "free of pain" for pain, or deaths for survival."""
+    """-1 if the row counts the opposite of what is asked: "free of pain" for pain, or deaths for survival.
+
+    0 if that cannot be told.
+    """
     if not search.outcome:
         return sign_of(row["polarity"])
     if row["outcome_name"] == normalise(search.outcome.text, "outcome"):
         return 1
-    counted = row["polarity"] if row["review"] else outcome_polarity(row["outcome"])
-    return sign_of(polarity_of(search.question)) * (sign_of(counted) or sign_of(row["polarity"])) or 1
+    extracted, named = sign_of(row["polarity"]), sign_of(outcome_polarity(row["outcome"]))
+    if extracted * named < 0 and not row["review"]:
+        return 0
+    return sign_of(polarity_of(search.question)) * (extracted or named) or 1
 
 
 def design_only(candidate: Candidate, level: int) -> Finding:

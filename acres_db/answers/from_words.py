@@ -45,6 +45,12 @@ _DENIES_DIFFERENCE = re.compile(
     r"|\b0[.·]\d+ ?(?:to|[-–,]) ?[1-9]\d?[.·]\d|[-−]\d[\d.]*%? ?(?:to|,) ?\+?\d",
     re.IGNORECASE,
 )
+_RELIEF = re.compile(
+    r"(?=\b((?:relief|resolution|freedom|healing|improvements?) (?:of|in|from) (?:\w+ )?\w+"
+    r"|\w+[ -](?:relief|free|response|resolution|healing|improvement)\b))",
+    re.IGNORECASE,
+)
+_ALL_GROUPS = re.compile(r"\b(?:all|among|across|any|between)\b.{0,30}\b(?:groups|arms|treatments)\b", re.IGNORECASE)
 _YARDSTICK = re.compile(r"\b(?:than|vs\.?|versus|compared (?:with|to)|superior to|relative to) ((?:\S+ ?){1,5})", re.I)
 _BETTER_THAN = re.compile(r"\b(?:than|superior|inferior to|compared (?:with|to)|advantages? over|versus)\b", re.I)
 _AS_GOOD = re.compile(
@@ -61,13 +67,33 @@ class Said(NamedTuple):
 
 
 def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | None:
+    sign = sign_of(outcome_polarity(outcome.text))
+
+    def reworded(words: str) -> Said | None:
+        said = _on_outcome(candidate, pair, words)
+        return said._replace(vote=-said.vote) if said and sign * sign_of(outcome_polarity(words)) < 0 else said
+
     said = _on_outcome(candidate, pair, outcome.text)
     if not said and outcome.coverage(results := candidate.passage(" ".join(candidate.results))) > NAMES_IT:
-        said = _on_outcome(candidate, pair, reworded := outcome.worded_as(results))
-        if said and sign_of(outcome_polarity(reworded)) * sign_of(outcome_polarity(outcome.text)) < 0:
-            said = said._replace(vote=-said.vote)
+        said = reworded(outcome.worded_as(results))
+    # More "pain relief" is less pain.
+    for words in _RELIEF.findall(said.sentence) if said and sign < 0 else ():
+        if outcome.coverage(Passage(words)) > NAMES_IT:
+            said = reworded(words)
+            break
     if not said:
         return None
+    is_exact = _states(candidate, outcome, said) and _speaks_of(candidate, pair, said.sentence, said.vote)
+    confidence = said.confidence * (1 if is_exact else _INEXACT)
+    # Wording is sometimes read the wrong way round, so a finding at odds with the conclusion cannot stand alone.
+    benefit = said.vote * sign
+    if benefit and confidence > _UNCORROBORATED and (benefit > 0) != (praise_for(candidate, pair) >= 0.5):
+        confidence = _UNCORROBORATED
+    return said._replace(outcome=outcome.text, confidence=confidence)
+
+
+def _states(candidate: Candidate, outcome: Element, said: Said) -> bool:
+    """Whether the sentence gives a result for this very outcome."""
     sentence = without_patients(said.sentence)
     if normalise(outcome.text, "outcome") in LIFE_AND_DEATH:
         sentence = _ONE_CAUSE_OF_DEATH.sub("", sentence)
@@ -76,15 +102,7 @@ def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | N
         sentence = _COMPOSITE.sub(" ", sentence)
     # "No difference" is also what the model says where it sees nothing, so the sentence must say it too.
     cue = _COMPARES if said.vote else _DENIES_DIFFERENCE
-    is_exact = outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and cue.search(said.sentence)
-    confidence = said.confidence * (
-        1 if is_exact and _speaks_of(candidate, pair, said.sentence, said.vote) else _INEXACT
-    )
-    # Wording is sometimes read the wrong way round, so a finding at odds with the conclusion cannot stand alone.
-    benefit = said.vote * sign_of(outcome_polarity(outcome.text))
-    if benefit and confidence > _UNCORROBORATED and (benefit > 0) != (praise_for(candidate, pair) >= 0.5):
-        confidence = _UNCORROBORATED
-    return said._replace(outcome=outcome.text, confidence=confidence)
+    return outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and cue.search(said.sentence) is not None
 
 
 def _speaks_of(candidate: Candidate, pair: Pair, sentence: str, vote: int) -> bool:
@@ -100,8 +118,8 @@ def _speaks_of(candidate: Candidate, pair: Pair, sentence: str, vote: int) -> bo
         texts = (sentence, candidate.document.title)
         if element and not any(element.coverage(candidate.passage(text)) > NAMES_IT for text in texts):
             return False
-    elif vote and _has_third_group(candidate, pair) and not (own & terms and other & terms):
-        return False
+    elif _has_third_group(candidate, pair) and not (own & terms and other & terms):
+        return not vote and _ALL_GROUPS.search(sentence) is not None
     # "Lower with A than with B" says nothing of A against placebo.
     yardsticks = [candidate.passage(words).terms for words in _YARDSTICK.findall(sentence)]
     if not vote or any(yardstick & (own | other) for yardstick in yardsticks):
@@ -143,7 +161,7 @@ def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
     if max(praise, rival) < 0.5:
         return Said(0, 1 - max(praise, rival), sentence)
     vote, confidence = (1, praise) if praise > rival else (-1, rival)
-    confidence *= 1 if _speaks_of(candidate, pair, sentence, vote=0) else _INEXACT
+    confidence *= 1 if candidate.source.design == TRIAL or _speaks_of(candidate, pair, sentence, vote=0) else _INEXACT
     if pair.against == INACTIVE:
         return Said(vote, confidence, sentence)
     # Authors also recommend a treatment that is only as good as its rival, or that beat a third group.

@@ -23,6 +23,9 @@ _DOSE = re.compile(
     r"|\b(?:per|a|every) (?:day|week)\b|\bfor \d+ (?:day|week|month)s?\b",
     re.IGNORECASE,
 )
+_NAMES_SOMETHING_ELSE = frozenset(
+    terms_of("channel receptor antagonist blocker inhibitor modulator sensitizer sparing binder resistance deficiency")
+)
 # Words of a question, and what else to search for with them. These are near, not exact, synonyms.
 _RELATED = {
     "mortality, survival": "fatal",
@@ -33,6 +36,7 @@ _RELATED = {
     "cancer": "carcinoma, tumor, malignancy, neoplasm",
     "vaccine, vaccination, immunization": "",
     "recurrence, relapse": "",
+    "progression": "decline, deterioration, worsening",
     "cardiovascular events": "MACE, cardiovascular outcomes",
     "hormone replacement therapy, hormone therapy, HRT": "estrogen, estradiol",
     "exercise, exercise therapy, exercise training": "aerobic training, resistance training, physical training",
@@ -55,6 +59,12 @@ class Passage:
     def has(self, phrase: Phrase) -> bool:
         return f" {' '.join(phrase)} " in self._run
 
+    def has_drug(self, phrase: Phrase) -> bool:
+        """Calcium is not named by "calcium channel blocker", nor estrogen by "estrogen receptor"."""
+        words = f" {' '.join(phrase)} "
+        longer = self.terms & _NAMES_SOMETHING_ELSE
+        return self._run.count(words) > sum(self._run.count(f"{words}{term} ") for term in longer)
+
 
 @dataclass(frozen=True)
 class Need:
@@ -76,7 +86,8 @@ class Need:
 
     def credit(self, passage: Passage) -> float:
         starts = self._by_first_term
-        if any(passage.has(phrase) for first in starts.keys() & passage.terms for phrase in starts[first]):
+        has = passage.has_drug if self.kind in ("drug", "substance") else passage.has
+        if any(has(phrase) for first in starts.keys() & passage.terms for phrase in starts[first]):
             return 1.0
         return _OUT_OF_ORDER if self.loose_terms and self.loose_terms <= passage.terms else 0.0
 
@@ -171,19 +182,24 @@ def _needs(text: str) -> Iterator[tuple[str, Need]]:
             continue
         names = [words]
         if concept:
-            names += [concept.name, *synonyms(concept.name)]
+            names += [concept.name, *(name for name in synonyms(concept.name) if not _is_longer_name(name, own))]
             if concept.kind == "drug":
                 names += class_members(concept.name)
         related, essential = _related(own)
         phrases = frozenset(filter(None, (tuple(terms_of(name)) for name in (*names, *related))))
         kind = concept.kind if concept else None
-        exact_only = kind == "drug" or any(len(term) == 1 for term in own)
+        exact_only = kind in ("drug", "substance") or any(len(term) == 1 for term in own)
         loose = frozenset() if exact_only else frozenset(own) - EMPTY_TERMS
         yield (
             text[done : word.start()],
             Need(words, phrases, kind, essential, loose, tuple(filter(terms_of, (*names, *related)))),
         )
         done = end
+
+
+def _is_longer_name(name: str, own: Phrase) -> bool:
+    terms = terms_of(name)
+    return tuple(terms[: len(own)]) == own and not _NAMES_SOMETHING_ELSE.isdisjoint(terms[len(own) :])
 
 
 def _related(own: Phrase) -> tuple[list[str], bool]:

@@ -159,6 +159,10 @@ TAKES_PREPOSITION = _pattern(
     r"\b(?:(?:change|reduction|increase|improvement|decrease|decline|difference|time|spent|day)s? in"
     r"|(?:hospitali[sz]ation|(?:re)?admission|need|requirement|risk)s? for) $"
 )
+COURSE_OF = _pattern(
+    r"(?P<outcome>(?:\w+ )?(?:relapse|recurrence|progression|symptom|healing|exacerbation|remission)s?) (?:of|from) "
+    r"(?P<disease>.+)"
+)
 PEOPLE = _pattern(rf"\b{_PEOPLE}\b|\b(?:pregnancy|surgery|childbirth|labou?r)\b")
 COMMON_OUTCOME = _pattern(
     r"\b(?:outcomes?|mortality|deaths?|survival|morbidity|hospitali[sz]ations?|(?:re)?admissions?|symptoms?"

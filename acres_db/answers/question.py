@@ -142,6 +142,11 @@ def _read_sentence(text: str, kind: QuestionType, parts: _Parts) -> None:
         parts.add_with_tail("outcome", frame["outcome"], wary=True)
     elif not (context and phrasing.POINTS_BACK.search(text)):
         _read_clause(_take_comparator(text, parts), kind, parts)
+    # "Relapse of depression": the patients have the disease, and the outcome is what becomes of it.
+    course = phrasing.COURSE_OF.match(parts.get("outcome") or "")
+    if course and _names_disease(course["disease"]):
+        parts.phrases["outcome"] = [course["outcome"]]
+        parts.phrases.setdefault("population", []).insert(0, course["disease"])
     for sentence in context:
         _read_context(sentence, kind, parts)
     if not parts.get("comparator") and phrasing.CHOICE.search(text):

@@ -12,9 +12,22 @@ MENTIONS_IT = 0.7  # the coverage at which a whole article is taken to mention a
 
 RETRACTED = "retracted"
 BY_HAND = "excluded by hand"
-NO_CONTROLLED_STUDY = "not a controlled study or systematic review"
 _NO_EVIDENCE_IN = {"protocol": "a protocol, with no results", "animal or laboratory study": "not a study of people"}
 
+_TOPICS = {
+    topic: re.compile(rf"\b(?:{cue})", re.IGNORECASE)
+    for topic, cue in {
+        "pharmacokinetics": "pharmacokinetic|bioequivalen|bioavailab|drug interaction",
+        "costs": "costs?\\b|economic",
+        "prediction": "predict|prognostic",
+        "diagnosis": "diagnostic",
+        "practice": "survey|(?:prescribing|treatment|practice) patterns|utili[sz]ation",
+        "healthy volunteers": "(?:healthy|normal) (?:\\w+ )?(?:volunteers|subjects)",
+        "safety": "safe|complications of",
+    }.items()
+}
+_TESTS_EFFECT = re.compile(r"\b(?:efficacy|(?<!cost.)effective|clinical (?:outcomes?|benefit))", re.IGNORECASE)
+_PEOPLE_WITH = re.compile(r"\b(?:patients|people|adults|women|men|children|subjects|participants|infants)\b", re.I)
 _FEW_WORDS = r"(?:(?!(?:in|among|for|after|versus|randomi[sz]ed|were|was)\b)[^\s,.;:]+ ?){1,5}"
 _BACKGROUND_TREATMENT = re.compile(
     r"\b(?:(?:patients|subjects|people|adults|women|men|children|failure|already|not|while) (?:receiving|taking|on"
@@ -48,6 +61,8 @@ def off_question(search: Search, candidate: Candidate) -> str | None:
     # The index settles most cases without reading the text.
     if search.outcome and candidate.mentions(search.outcome) <= NAMES_IT:
         return f"does not report {search.outcome.text}"
+    if topic := _other_topic(search, candidate):
+        return f"a study of {topic}"
     if search.population and not _studies_population(search, search.population, candidate):
         return f"not a study of {search.population.text}"
     if search.intervention and (reason := misses_intervention(search, search.intervention, candidate)):
@@ -59,6 +74,17 @@ def off_question(search: Search, candidate: Candidate) -> str | None:
     return None
 
 
+def _other_topic(search: Search, candidate: Candidate) -> str | None:
+    """What the title says that the article is about, if that is not whether a treatment works and was not asked."""
+    question, title = search.question, candidate.document.title
+    if question.purpose != "treatment" or question.type == "cause" or _TESTS_EFFECT.search(title):
+        return None
+    for topic, cue in _TOPICS.items():
+        if cue.search(title) and not cue.search(question.text) and not (topic == "safety" and search.outcome):
+            return topic
+    return None
+
+
 def _names(element: Element, candidate: Candidate, texts: Iterable[str]) -> bool:
     return element.coverage(candidate.passage(" ".join(texts))) > NAMES_IT
 
@@ -66,14 +92,16 @@ def _names(element: Element, candidate: Candidate, texts: Iterable[str]) -> bool
 def _studies_population(search: Search, population: Element, candidate: Candidate) -> bool:
     if candidate.mentions(population) < MENTIONS_IT:
         return False
-    texts = [_NOT_THE_PATIENTS.sub(" ", text) for text in (candidate.document.title, *candidate.aims)]
+    # Where the extractor has found the patients' conditions, a further one counts only if it is said of the patients.
+    aims = [text for text in candidate.aims if not candidate.conditions or _PEOPLE_WITH.search(text)]
+    texts = [_NOT_THE_PATIENTS.sub(" ", text) for text in (candidate.document.title, *aims)]
     if search.outcome and search.question.type != "prevention":
         texts = [_PREVENTED.sub(" ", text) for text in texts]
     focus = candidate.passage(" ".join([*candidate.conditions, *texts]))
     diseases = [need for need in population.needs if need.kind == "disease"]
-    if diseases:
-        return diseases[0].credit(focus) > 0
-    return population.coverage(focus) > NAMES_IT
+    if not diseases:
+        return population.coverage(focus) > NAMES_IT
+    return all(need.credit(focus) for need in (diseases[0], *(need for need in population.needs if need.essential)))
 
 
 def misses_intervention(search: Search, intervention: Element, candidate: Candidate) -> str | None:

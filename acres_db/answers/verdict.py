@@ -17,6 +17,7 @@ from acres_db.vocabulary import normalise
 
 MAIN_OUTCOME = "each study's main outcome"
 FEWEST_PATIENTS = 30
+_LIKELY = 0.6  # three readings this sure do in place of one that is SURE
 
 
 def recommend(
@@ -104,7 +105,8 @@ def _doubt(studies: Sequence[Reading], agreeing: Sequence[Reading], balance: Bal
         return "only subgroup or post hoc reports"
     if all(reading.size for reading in agreeing) and sum(reading.size for reading in agreeing) < FEWEST_PATIENTS:
         return f"fewer than {FEWEST_PATIENTS} patients"
-    if len(agreeing) < 3 and all((reading.finding.confidence or 0) < SURE for reading in agreeing):
+    confidences = [reading.finding.confidence or 0 for reading in agreeing]
+    if max(confidences, default=0) < SURE and sum(confidence >= _LIKELY for confidence in confidences) < 3:
         return "the abstracts could not be read with confidence; see the sentences"
     return None
 

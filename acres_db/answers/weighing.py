@@ -13,6 +13,7 @@ from acres_db.answers.readings import BETTER, Reading
 NO_CLEAR_RESULT = "no clear result for this outcome"
 UNKNOWN_SIZE = 50
 GOOD_STUDY_WEIGHT = 2
+DOUBT_POWER = 3  # a reading with an even chance of being right is close to a guess, and weighs an eighth
 CONSISTENT_SHARE = 2 / 3
 
 _THOUSANDS = re.compile(r"\b(\d{1,3},?\d{3}) (?:\w+ )?(?:patients|participants|subjects|people|women|men)\b")
@@ -106,7 +107,7 @@ def _weights(studies: Sequence[Reading]) -> list[float]:
     weights = [
         (r.size or UNKNOWN_SIZE)
         * (GOOD_STUDY_WEIGHT if r.candidate.quality == "good" else 1)
-        * (r.finding.confidence or 1.0)
+        * (r.finding.confidence or 1.0) ** DOUBT_POWER
         for r in studies
     ]
     of_reviews = [weight for r, weight in zip(studies, weights, strict=True) if _is_review(r)]
