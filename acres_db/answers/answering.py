@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from acres_db.answers import screening
-from acres_db.answers.answer import Recommendation, Source
+from acres_db.answers.answer import UNCLEAR, Recommendation, Source
 from acres_db.answers.candidate import Candidate
 from acres_db.answers.matching import Search
+from acres_db.answers.readings import read_article
 from acres_db.answers.recommendations import build_recommendations, level_for
 from acres_db.evidence.summary import summarise
 
@@ -39,7 +40,17 @@ def appraise_candidates(
             included[_tier(candidate)] += not reasons[key]
     evidence = [candidate for candidate in candidates if not reasons[candidate.source.article_id]]
 
-    recommendations = build_recommendations(search, evidence)
+    is_of_treatment = search.question.purpose == "treatment"
+    readings = [reading for candidate in evidence if is_of_treatment for reading in read_article(search, candidate)]
+    # Where plenty of articles give a result, one that merely has the outcome's words is about something else.
+    clear = {r.finding.article_id for r in readings if r.row or (r.finding.confidence or 0) >= UNCLEAR}
+    if search.outcome and not hand_picked and len(clear) >= ENOUGH_TRIALS:
+        silent = {candidate.source.article_id for candidate in evidence} - clear
+        reasons |= dict.fromkeys(silent, f"no clear result on {search.outcome.text}")
+        evidence = [candidate for candidate in evidence if candidate.source.article_id in clear]
+        readings = [reading for reading in readings if reading.finding.article_id in clear]
+
+    recommendations = build_recommendations(search, evidence, readings)
     levels = {f.article_id: f.level for advice in reversed(recommendations) for f in advice.findings}
     counted = {f.article_id for advice in recommendations[:1] for f in advice.findings if not f.note}
     articles = [

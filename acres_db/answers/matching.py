@@ -36,6 +36,9 @@ _RELATED = {
     "cancer": "carcinoma, tumor, malignancy, neoplasm",
     "vaccine, vaccination, immunization": "",
     "recurrence, relapse": "",
+    "kidney disease, renal disease": "nephropathy, renal insufficiency, renal failure, kidney failure",
+    "hypercholesterolemia, hyperlipidemia, dyslipidemia, high cholesterol": "",
+    "glycemic control, blood sugar, glucose control": "HbA1c, glycated hemoglobin, glucose",
     "progression": "decline, deterioration, worsening",
     "cardiovascular events": "MACE, cardiovascular outcomes",
     "hormone replacement therapy, hormone therapy, HRT": "estrogen, estradiol",
@@ -182,9 +185,10 @@ def _needs(text: str) -> Iterator[tuple[str, Need]]:
             continue
         names = [words]
         if concept:
-            names += [concept.name, *(name for name in synonyms(concept.name) if not _is_longer_name(name, own))]
+            names += [concept.name, *synonyms(concept.name)]
             if concept.kind == "drug":
                 names += class_members(concept.name)
+        names = [name for name in names if not _is_longer_name(name, own)]
         related, essential = _related(own)
         phrases = frozenset(filter(None, (tuple(terms_of(name)) for name in (*names, *related))))
         kind = concept.kind if concept else None

@@ -17,7 +17,7 @@ NAMES_IT = 0.5  # the coverage at which a short text is taken to name an element
 
 _NOT_GIVEN = re.compile(r"\b(?:no|non|not|without|placebo (?:for|of))[ -].*|\S+[ -](?:free|placebo)\b", re.IGNORECASE)
 _BARE_DOSE = re.compile(r"[\d.]+[ -]?\w{1,6}(?:/\w+)*(?: (?:dose|group|daily))*|(?:high|low)(?:er)?[ -]dose", re.I)
-_JOINED = re.compile(r"\+|\b(?:plus|and|with)\b", re.IGNORECASE)
+JOINED = re.compile(r"\+|\b(?:plus|and|with)\b", re.IGNORECASE)
 _HEAD_TO_HEAD = re.compile(r"\b(?:versus|vs|compared (?:with|to)|compar(?:ison|ative|ing))\b", re.IGNORECASE)
 
 
@@ -129,7 +129,7 @@ def _fit(search: Search, intervention: Element, candidate: Candidate, treatment:
 def _likeness(element: Element, group: str) -> float:
     """Doses are no index terms, so the plain words settle "80 mg" against "10 mg", and "A" against "A plus B"."""
     asked, given = set(words(element.text)), set(words(group))
-    return (len(asked & given) / len(asked) - 0.1 * (_JOINED.search(group) is not None)) / 10
+    return (len(asked & given) / len(asked) - 0.1 * (JOINED.search(group) is not None)) / 10
 
 
 def _pair(search: Search, candidate: Candidate, treatment: str, comparator: str) -> Pair:
@@ -159,7 +159,7 @@ def _is_inactive(treatment: str, comparator: str) -> bool:
     if comparator_kind(comparator) != "active":
         return set(treatment_agents(comparator)) <= set(treatment_agents(treatment))
     base = Passage(comparator).terms - EMPTY_TERMS
-    return bool(_JOINED.search(treatment)) and base < Passage(treatment).terms - EMPTY_TERMS
+    return bool(JOINED.search(treatment)) and base < Passage(treatment).terms - EMPTY_TERMS
 
 
 def _reversed(row: Comparison) -> Comparison:

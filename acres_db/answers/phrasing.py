@@ -159,6 +159,7 @@ TAKES_PREPOSITION = _pattern(
     r"\b(?:(?:change|reduction|increase|improvement|decrease|decline|difference|time|spent|day)s? in"
     r"|(?:hospitali[sz]ation|(?:re)?admission|need|requirement|risk)s? for) $"
 )
+RELIEVES = _pattern(r"\b(?:reliev|alleviat)")  # only those who have a symptom can be relieved of it
 COURSE_OF = _pattern(
     r"(?P<outcome>(?:\w+ )?(?:relapse|recurrence|progression|symptom|healing|exacerbation|remission)s?) (?:of|from) "
     r"(?P<disease>.+)"

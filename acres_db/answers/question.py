@@ -147,6 +147,8 @@ def _read_sentence(text: str, kind: QuestionType, parts: _Parts) -> None:
     if course and _names_disease(course["disease"]):
         parts.phrases["outcome"] = [course["outcome"]]
         parts.phrases.setdefault("population", []).insert(0, course["disease"])
+    elif phrasing.RELIEVES.search(text) and _names_disease(parts.get("outcome") or "") and not context:
+        parts.phrases.setdefault("population", parts.phrases["outcome"])
     for sentence in context:
         _read_context(sentence, kind, parts)
     if not parts.get("comparator") and phrasing.CHOICE.search(text):

@@ -21,12 +21,13 @@ _WORSE = ("harmful", "less effective")
 SHARED_OUTCOMES = 3  # how many named outcomes follow the verdict on a question that names none
 
 
-def build_recommendations(search: Search, evidence: Sequence[Candidate]) -> list[Recommendation]:
+def build_recommendations(
+    search: Search, evidence: Sequence[Candidate], readings: Sequence[Reading]
+) -> list[Recommendation]:
     if not evidence:
         return []
     if search.question.purpose != "treatment":
         return [_grade_alone(search, evidence)]
-    readings = [reading for candidate in evidence for reading in read_article(search, candidate)]
     if not readings:
         return [] if search.intervention or search.outcome else [_grade_alone(search, evidence)]
     closest = _closest(search, readings)

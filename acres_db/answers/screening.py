@@ -1,11 +1,11 @@
 """Decide whether an article is on the question, and say why if it is not."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from acres_db.answers.candidate import TRIAL, Candidate
 from acres_db.answers.matching import Element, Search
-from acres_db.answers.pairs import NAMES_IT, find_pairs, gives
+from acres_db.answers.pairs import JOINED, NAMES_IT, Pair, find_pairs, gives
 from acres_db.vocabulary import comparator_kind, treatment_agents
 
 MENTIONS_IT = 0.7  # the coverage at which a whole article is taken to mention an element
@@ -19,10 +19,10 @@ _TOPICS = {
     for topic, cue in {
         "pharmacokinetics": "pharmacokinetic|bioequivalen|bioavailab|drug interaction",
         "costs": "costs?\\b|economic",
-        "prediction": "predict|prognostic",
+        "prediction": "predict|prognostic|polymorphism|genotype",
         "diagnosis": "diagnostic",
         "practice": "survey|(?:prescribing|treatment|practice) patterns|utili[sz]ation",
-        "healthy volunteers": "(?:healthy|normal) (?:\\w+ )?(?:volunteers|subjects)",
+        "volunteers": "volunteers|(?:healthy|normal) (?:\\w+ )?subjects",
         "safety": "safe|complications of",
     }.items()
 }
@@ -31,7 +31,8 @@ _PEOPLE_WITH = re.compile(r"\b(?:patients|people|adults|women|men|children|subje
 _FEW_WORDS = r"(?:(?!(?:in|among|for|after|versus|randomi[sz]ed|were|was)\b)[^\s,.;:]+ ?){1,5}"
 _BACKGROUND_TREATMENT = re.compile(
     r"\b(?:(?:patients|subjects|people|adults|women|men|children|failure|already|not|while) (?:receiving|taking|on"
-    r"|treated with)|despite|added to|add-on to|in addition to|on top of|(?:intoleran|refractory|resistant"
+    r"|treated with)|despite"
+    r"|added to|adjunct(?:ive)? to|add-on to|in addition to|on top of|(?:intoleran|refractory|resistant"
     r"|unresponsive)"
     rf"\w* (?:to|of)|background|concomitant|independent of|regardless of|adjust\w+ for|without) {_FEW_WORDS}",
     re.IGNORECASE,
@@ -40,6 +41,10 @@ _NOT_THE_PATIENTS = re.compile(
     r"\b(?:without|free of|no (?:history|evidence) of|not known to have|exclud\w+|(?:risk|incidence|development) of"
     rf"|new-onset|incident|(?:end ?points?|outcomes?) (?:was|were|included)) {_FEW_WORDS}",
     re.IGNORECASE,
+)
+_OUTCOMES_NAMED = re.compile(
+    rf"\b(?:primary|composite) (?:\w+ )?(?:event|end ?point|outcome)[^.]*|(?<=\w) on (?!patients){_FEW_WORDS}(?=in )",
+    re.I,
 )
 _WHO_WAS_STUDIED = re.compile(
     rf"\b(?:in|among|for) (?:[\w-]+ ){{0,2}}(?:patients|people|adults|women|men|children|subjects) with {_FEW_WORDS}",
@@ -94,7 +99,7 @@ def _studies_population(search: Search, population: Element, candidate: Candidat
         return False
     # Where the extractor has found the patients' conditions, a further one counts only if it is said of the patients.
     aims = [text for text in candidate.aims if not candidate.conditions or _PEOPLE_WITH.search(text)]
-    texts = [_NOT_THE_PATIENTS.sub(" ", text) for text in (candidate.document.title, *aims)]
+    texts = [_OUTCOMES_NAMED.sub(" ", _NOT_THE_PATIENTS.sub(" ", text)) for text in (candidate.document.title, *aims)]
     if search.outcome and search.question.type != "prevention":
         texts = [_PREVENTED.sub(" ", text) for text in texts]
     focus = candidate.passage(" ".join([*candidate.conditions, *texts]))
@@ -109,8 +114,10 @@ def misses_intervention(search: Search, intervention: Element, candidate: Candid
     if candidate.mentions(intervention) < MENTIONS_IT and not intervention.inactive:
         return passing
     if search.question.purpose == "treatment" and len(candidate.arms) > 1:
-        if find_pairs(search, candidate):
-            return None
+        if pairs := find_pairs(search, candidate):
+            return (
+                None if _is_tested(intervention, candidate, pairs) else f"{intervention.text} was not what was tested"
+            )
         given = [gives(intervention, candidate, arm.words) > NAMES_IT for arm in candidate.arms]
         if search.comparator and any(given):
             return f"not compared with {search.comparator.text}"
@@ -128,6 +135,14 @@ def misses_intervention(search: Search, intervention: Element, candidate: Candid
     if search.comparator and not _has_comparator(search.comparator, candidate):
         return f"not compared with {search.comparator.text}"
     return None
+
+
+def _is_tested(intervention: Element, candidate: Candidate, pairs: Sequence[Pair]) -> bool:
+    """A group's name may hold a treatment that all groups had. Then the title leaves it out, or calls it background."""
+    title = candidate.document.title
+    if _names(intervention, candidate, [title]):
+        return _names(intervention, candidate, [_BACKGROUND_TREATMENT.sub(" ", title)])
+    return any(not JOINED.search(pair.treatment) for pair in pairs)
 
 
 def _has_comparator(comparator: Element, candidate: Candidate) -> bool:
