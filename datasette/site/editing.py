@@ -27,7 +27,7 @@ from acres_db.text.sentences import split_sentences
 
 _REVIEWER_COOKIE = "acres_reviewer"
 _YEAR_SECONDS = 365 * 24 * 3600
-_PATIENCE_SECONDS = 1.2  # a correction's page waits no longer than this for the answers that depend on it
+_PATIENCE_SECONDS = 0.8  # a correction's page waits no longer than this for the answers that depend on it
 _DONE = {
     "confirm": "The result is confirmed.",
     "edit": "The correction is saved.",

@@ -89,7 +89,7 @@ class LiveSnapshot:
                 shutil.rmtree(old, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix="draft-", dir=self.folder) as folder:
             with self._lock:
-                copy, copied = private_copy(self.database, Path(folder))
+                copy, copied = private_copy(self.database, Path(folder), wait=0)
                 self._draft = draft = _Draft(Path(folder) / self.path.name, copied)
             try:
                 build_snapshot(copy, draft.path, checkpoint=self._check_stopping)
@@ -140,7 +140,7 @@ class LiveSnapshot:
         """If anything fails part-way the stamp is left behind, and so a whole new snapshot follows."""
         with self._lock:
             changed = _Changes()
-            with open_database(self.database, write=True) as connection:
+            with open_database(self.database, write=True, wait=1) as connection:
                 before = stamp(self.database)
                 if draft := self._draft:
                     draft.changes.append(changed)

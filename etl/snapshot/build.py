@@ -16,29 +16,17 @@ from acres_db.errors import AcresError
 from acres_db.etl.database import Connection, last_changed, open_database
 from acres_db.etl.questions.asking import current_answer
 from acres_db.etl.questions.store import load_choices, save_answer
-from acres_db.etl.snapshot.copying import copy_rows, create_indexes, create_table
-from acres_db.etl.snapshot.layout import SEARCH_TABLE, SEARCHED_COLUMNS, TABLES
+from acres_db.etl.snapshot.copying import copy_tables, new_file
 from acres_db.etl.snapshot.patching import save_facts, write_answer_pages
 from acres_db.etl.snapshot.redaction import redact
 from acres_db.schema import migrations
 
 DATABASE_NAME = "evidence"
 
-_SETUP = """
-    PRAGMA page_size = 16384;
-    PRAGMA journal_mode = OFF;
-    PRAGMA synchronous = OFF;
-    PRAGMA cache_size = -100000;
+_SITE_TABLES = """
     CREATE TABLE site_facts (name TEXT PRIMARY KEY, value TEXT);
     CREATE TABLE answer_pages (question_id INTEGER PRIMARY KEY, html TEXT);
     CREATE VIEW ranked_comparisons AS SELECT * FROM comparisons;
-"""
-_SEARCH_INDEX = f"""
-    CREATE VIRTUAL TABLE {SEARCH_TABLE} USING fts5(
-        {", ".join(SEARCHED_COLUMNS)}, content="articles", content_rowid=article_id, tokenize='porter unicode61'
-    );
-    INSERT INTO {SEARCH_TABLE} ({SEARCH_TABLE}, rank) VALUES ('hashsize', 64000000);
-    INSERT INTO {SEARCH_TABLE} ({SEARCH_TABLE}) VALUES ('rebuild');
 """
 _OUTDATED_QUESTIONS = """
     SELECT question_id FROM questions q
@@ -60,10 +48,10 @@ def stamp(database: Path) -> str:
     return repr([_recipe(), *states])
 
 
-def private_copy(database: Path, folder: Path) -> tuple[Path, str]:
+def private_copy(database: Path, folder: Path, wait: float = 3) -> tuple[Path, str]:
     """A copy to build from, and its stamp. A reader locks writers out, and copying is far quicker than building."""
     copy = folder / "copy.duckdb"
-    with open_database(database):
+    with open_database(database, wait=wait):
         copied = stamp(database)
         for file in _files(database):
             shutil.copyfile(file, f"{copy}.wal" if file != database else copy)
@@ -79,19 +67,11 @@ def build_snapshot(
     checkpoint: Callable[[], None] = lambda: None,
 ) -> None:
     """Write a new file from a `private_copy`. What must not be in it is taken out of the copy first."""
-    with (
-        open_database(copy, write=True) as connection,
-        sqlite_errors(target),
-        closing(sqlite3.connect(target)) as snapshot,
-    ):
+    with open_database(copy, write=True) as connection, sqlite_errors(target), closing(new_file(target)) as snapshot:
         _answer_again(connection, checkpoint)
         redact(connection, abstracts=not abstracts, reviewers=public)
-        snapshot.executescript(_SETUP)
-        for table in TABLES:
-            create_table(snapshot, table)
-            copy_rows(connection, snapshot, table, checkpoint=checkpoint)
-            create_indexes(snapshot, table)
-        snapshot.executescript(_SEARCH_INDEX)
+        copy_tables(connection, snapshot, copy.with_name("tables.db"), checkpoint)
+        snapshot.executescript(_SITE_TABLES)
         _check_links(snapshot)
         write_answer_pages(snapshot, [row[0] for row in snapshot.execute("SELECT question_id FROM questions")])
         holdings = connection.execute(_HOLDINGS).fetchall()[0]

@@ -3,16 +3,28 @@
 import re
 import sqlite3
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from acres_db.etl.catalog import describe_columns, empty_database
 from acres_db.etl.database import Connection
 from acres_db.etl.rows import any_of
-from acres_db.etl.snapshot.layout import TABLES
+from acres_db.etl.snapshot.layout import SEARCH_TABLE, SEARCHED_COLUMNS, TABLES
 
 _BATCH_ROWS = 10_000
 _SQLITE_TYPES = {"BIGINT": "INTEGER", "INTEGER": "INTEGER", "BOOLEAN": "INTEGER", "DOUBLE": "REAL", "FLOAT": "REAL"}
+# The index is never written again, so merging its few segments would only take time.
+_SEARCH_INDEX = f"""
+    CREATE VIRTUAL TABLE {SEARCH_TABLE} USING fts5(
+        {", ".join(SEARCHED_COLUMNS)}, content="articles", content_rowid=article_id, tokenize='porter unicode61'
+    );
+    INSERT INTO {SEARCH_TABLE} ({SEARCH_TABLE}, rank)
+        VALUES ('hashsize', 64000000), ('automerge', 0), ('crisismerge', 200);
+    INSERT INTO {SEARCH_TABLE} ({SEARCH_TABLE}) VALUES ('rebuild');
+"""
 
 
 @dataclass(frozen=True)
@@ -51,7 +63,49 @@ def snapshot_columns() -> dict[str, list[Column]]:
     return tables
 
 
-def create_table(snapshot: sqlite3.Connection, table: str) -> None:
+def new_file(path: Path) -> sqlite3.Connection:
+    """With no journal, since a draft that fails is thrown away."""
+    connection = sqlite3.connect(path, check_same_thread=False)
+    for setting in ("page_size = 16384", "journal_mode = OFF", "synchronous = OFF", "cache_size = -50000"):
+        connection.execute(f"PRAGMA {setting}")
+    return connection
+
+
+def copy_tables(
+    connection: Connection, snapshot: sqlite3.Connection, spare_path: Path, checkpoint: Callable[[], None]
+) -> None:
+    """Indexing the articles takes as long as all the other tables, so those are built meanwhile in a spare file."""
+
+    def index_articles() -> None:
+        _create_indexes(snapshot, "articles")
+        snapshot.executescript(_SEARCH_INDEX)
+
+    others = [table for table in TABLES if table != "articles"]
+    _create_table(snapshot, "articles")
+    copy_rows(connection, snapshot, "articles", checkpoint=checkpoint)
+    with ThreadPoolExecutor(1) as pool, closing(new_file(spare_path)) as spare:
+        indexing = pool.submit(index_articles)
+        try:
+            for table in others:
+                _create_table(spare, table)
+                copy_rows(connection, spare, table, checkpoint=checkpoint)
+                _create_indexes(spare, table)
+            spare.commit()
+            indexing.result()
+        finally:
+            snapshot.interrupt()  # does nothing unless the work above has failed
+    snapshot.execute("ATTACH ? AS spare", [str(spare_path)])
+    for table in others:
+        _create_table(snapshot, table)
+        _create_indexes(snapshot, table)
+        # Between like tables SQLite copies the rows and the finished indexes as they are.
+        snapshot.execute(f'INSERT INTO main."{table}" SELECT * FROM spare."{table}"')
+    snapshot.commit()
+    snapshot.execute("DETACH spare")
+    spare_path.unlink()
+
+
+def _create_table(snapshot: sqlite3.Connection, table: str) -> None:
     layout = TABLES[table]
     lines = [
         f'"{column.name}" {_SQLITE_TYPES.get(column.type, "TEXT")}'
@@ -62,7 +116,7 @@ def create_table(snapshot: sqlite3.Connection, table: str) -> None:
     snapshot.execute(f'CREATE TABLE "{table}" (\n    ' + ",\n    ".join(lines) + "\n)")
 
 
-def create_indexes(snapshot: sqlite3.Connection, table: str) -> None:
+def _create_indexes(snapshot: sqlite3.Connection, table: str) -> None:
     """Each facet leads an index that holds the others too, so that no choice of facets reads the table."""
     layout = TABLES[table]
     facets = layout.facets.split()

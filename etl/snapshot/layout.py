@@ -47,7 +47,7 @@ TABLES = {
     "comparisons": Layout(
         "Results with NNT",
         "article_id outcome timepoint treatment comparator treatment_risk comparator_risk arr nnt nnh nnt_interval "
-        "significant confidence",
+        "confidence hidden_because",
         key="comparison_id",
         links=_ARTICLE | {"study_id": "studies", "correction_id": "corrections"},
         facets="outcome_name treatment_agents trusted significant",
@@ -61,7 +61,7 @@ TABLES = {
         label="title",
         links={"study_id": "studies"},
         facets="design year quality retracted",
-        indexes=("(pmid)",),
+        indexes=("(pmid)", "(design, study_id, year, retracted)"),
         extra={"keywords": (_KEYWORDS, "Identifiers, and the names of its conditions, treatments and outcomes.")},
         without="title_key",
     ),
@@ -91,7 +91,7 @@ TABLES = {
         key="outcome_id",
         label="words",
         links=_ARTICLE,
-        facets="name polarity orientation is_primary",
+        facets="name orientation",
     ),
     "reported_effects": Layout(
         "Reported ratios and P values",

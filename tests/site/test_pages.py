@@ -77,7 +77,7 @@ def test_tables_are_labelled_rounded_linked_and_described(reader):
     cells = dict(
         zip(*([e.text_content().strip() for e in page.xpath(f"//table//{tag}")] for tag in ("th", "td")), strict=True)
     )
-    assert (cells["Treatment risk"], cells["ARR"], cells["NNT"], cells["Significant"]) == ("11.8%", "5.5%", "19", "yes")
+    assert (cells["Treatment risk"], cells["ARR"], cells["NNT"], cells["Confidence"]) == ("11.8%", "5.5%", "19", "97%")
     assert page.xpath("//td/a/@href") == ["/trial/1"]
     assert "Absolute risk reduction" in page.xpath("//th[contains(., 'ARR')]/@title")[0]
 
@@ -182,7 +182,7 @@ def test_doubtful_results_say_so(reader):
     ("changes", "ending"),
     [
         ({"outcome": "Pain relief", "polarity": "good", "treatment_risk": 0.5}, "one more had pain relief at 2 hours."),
-        ({"timepoint": None}, "one fewer had nausea (time not stated)."),
+        ({"timepoint": None}, "one fewer had nausea (time not found)."),
         ({"timepoint": "Day 28"}, "one fewer had nausea at day 28."),
         ({"timepoint": None, "outcome": "30-day mortality", "outcome_name": "mortality"}, "died (30-day mortality)."),
         ({"significant": None}, "whether this is more than chance."),

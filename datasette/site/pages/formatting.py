@@ -13,6 +13,7 @@ _LABELS = {
     "question_id": "Question",
     "outcome_name": "Outcome (normalised)",
     "treatment_agents": "Treatment (drugs)",
+    "hidden_because": "Not ranked because",
     "timepoint": "Time",
     "is_primary": "Primary",
     "sor_grade": "Grade",
@@ -57,6 +58,13 @@ def number(value: float | None) -> str:
     if isinstance(value, int) or abs(value) >= 1000:
         return f"{value:,.0f}"
     return (f"{value:.2g}" if abs(value) < 0.1 else f"{value:.2f}").replace("-", "−")
+
+
+def estimate(value: float, kind: str) -> str:
+    """A figure that an abstract reports itself, with all the digits that it gave."""
+    if kind in ("risk difference", "relative risk reduction"):
+        return f"{100 * value:g}%".replace("-", "−")
+    return f"{value:.2f}" if kind.endswith("ratio") and value == round(value, 2) else f"{value:g}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -48,7 +48,7 @@ def register_routes(datasette: Datasette) -> list[tuple[str, View]]:
 def prepare_jinja2_environment(env: Environment, datasette: Datasette) -> None:
     for name in ("capital", "citation", "confidence", "counted", "day", "label", "number", "percent", "pubmed_url"):
         env.filters[name] = getattr(formatting, name)
-    env.filters |= {"from_json": json.loads, "outside_links": formatting.outside_links}
+    env.filters |= {"estimate": formatting.estimate, "from_json": json.loads, "outside_links": formatting.outside_links}
     env.filters |= {"plain_sentence": wording.plain_sentence, "tone": wording.tone, "cautions": wording.cautions}
     env.globals |= {
         "cell_text": formatting.cell_text,

@@ -1,6 +1,7 @@
 """The page of one article: its results, each beside the words that it came from."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from datasette import NotFound, Response
@@ -13,6 +14,7 @@ from .highlighting import Mark, highlighted, passages
 from .snapshot import Row, fetch, fetch_one, page
 
 _SIDES = ("treatment", "comparator")
+_INLINE_HEADING = re.compile(r"(?:^|(?<=[.)] ))[A-Z]{3}[A-Z ,/&]{1,40}:(?= [A-Z\d])")
 _PARTS = {
     "results": """SELECT c.*, fix.reviewer, fix.reviewed_at, fix.note, fix.carried_from, fix.result_key
         FROM comparisons c LEFT JOIN corrections fix USING (correction_id) WHERE c.article_id = :article_id
@@ -72,6 +74,7 @@ def _marks(trial: Row) -> Iterator[Mark]:
     for section in json.loads(trial["article"]["sections"]):
         if section["label"]:
             yield section["start_offset"] - len(section["label"]) - len(": "), section["start_offset"] - 1, "label"
+    yield from ((*heading.span(), "label") for heading in _INLINE_HEADING.finditer(trial["article"]["abstract"]))
     for kind in ("condition", "group", "outcome"):
         yield from spans(trial[f"{kind}s"], kind)
     for report in trial["reports"]:

@@ -28,7 +28,7 @@ def plain_sentence(result: Row) -> str:
         if result["significant"] == 0:
             sentence = f"no clear difference was shown, so this may be chance: {sentence}"
         elif result["significant"] is None:
-            sentence += ". The abstract does not show whether this is more than chance"
+            sentence += ". No test was found to show whether this is more than chance"
     elif result["treatment_risk"] is not None and result["comparator_risk"] is not None:
         risks = f"{percent(result['treatment_risk'])} with {treatment} and {percent(result['comparator_risk'])}"
         sentence = f"the rate of {_lower(result['outcome'])}{when} was {risks} with {comparator}"
@@ -71,7 +71,7 @@ def _event(result: Row) -> str:
 def _when(result: Row) -> str:
     time = result["timepoint"]
     if not time:
-        return "" if _NAMES_A_TIME.search(result["outcome"]) else " (time not stated)"
+        return "" if _NAMES_A_TIME.search(result["outcome"]) else " (time not found)"
     if time.lower() in result["outcome"].lower() and result["outcome_name"] not in _EVENTS:
         return ""
     if _STARTS_WITH_PREPOSITION.match(time):
