@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from acres_db.text.numbers import DIGITS, SPELLED, parse_number
 from acres_db.text.tokens import Tokens
 from acres_db.trials.mentions import Extent
@@ -70,11 +72,9 @@ def _time(tokens: Tokens, match: re.Match[str]) -> Time:
 
 
 def follow_up(tokens: Tokens) -> Time | None:
+    cues = np.unique(tokens.sentence[tokens.marks("follow", "followed", "followup", "median")])
+    extents = [(tokens.starts[tokens.bounds[s]], tokens.ends[tokens.bounds[s + 1] - 1]) for s in cues if s]
     for number, pattern in enumerate(_FOLLOW_UP):
-        cues = {
-            tokens.sentence[at] for at, word in enumerate(tokens.words) if word.startswith("follow") or word == "median"
-        }
-        extents = [(tokens.starts[tokens.bounds[s]], tokens.ends[tokens.bounds[s + 1] - 1]) for s in sorted(cues) if s]
         times = [_time(tokens, match) for start, end in extents for match in pattern.finditer(tokens.text, start, end)]
         # Several different lengths are visits, not the length of the trial.
         if times and (number < 2 or len({time.days for time in times}) == 1):

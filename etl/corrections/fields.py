@@ -15,7 +15,7 @@ LONGEST_TEXT = 2000
 FIGURES = ("events", "total", "percent")
 
 _COUNT = re.compile(r"(\d{1,9}|\d{1,3}(?:[, ']\d{3}){1,2})(?:[.,]00?)?")
-_DECIMAL = r"(?:\d{1,9}(?:[.,·]\d*)?|[.,·]\d+)(?:e-?\d{1,2})?"
+_DECIMAL = r"(?:\d{1,9}(?:[.,·]\d*)?|[.,·]\d+)(?:e[-+]?\d{1,2})?"
 _NUMBER = re.compile(rf"([-+−]?{_DECIMAL}) ?(%)?", re.IGNORECASE)
 _P_VALUE = re.compile(rf"p? ?([<=>]?) ?({_DECIMAL})", re.IGNORECASE)
 _ANSWERS = {"yes": True, "y": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}

@@ -227,6 +227,7 @@ def test_impossible_values_are_refused_by_name(connection, values, message):
         ("treatment_events", "0", 0),
         ("treatment_percent", "11,8 %", 11.8),
         ("treatment_percent", "0", 0),
+        ("treatment_percent", "7.40E+01", 74),
         ("reported_value", "−5%", -0.05),
         ("polarity", " Bad", "bad"),
         ("is_primary", "FALSE", False),
