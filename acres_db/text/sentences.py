@@ -38,7 +38,7 @@ def split_sentences(abstract: str) -> tuple[Sentence, ...]:
         start += len(abstract[start:end]) - len(abstract[start:end].lstrip())
         if found := _HEADING.match(abstract, start, end):
             heading, start = (found[1] or found[2]).upper(), found.end()
-        if text := abstract[start:end].rstrip():
+        if (text := abstract[start:end].rstrip()).strip("."):
             sentences.append(Sentence(start, start + len(text), text, heading))
         start = end
     return tuple(sentences)

@@ -25,6 +25,7 @@ class Example:
     tags: np.ndarray  # a column for each of TOKEN_TARGETS
     trial: int = UNKNOWN
     has_results: bool = False
+    invented: bool = False
     links: "Links | None" = None
 
 
@@ -98,7 +99,7 @@ def trial_example(record: Record, invented: bool = False) -> Example:
 
     if invented:
         tags["condition"][:] = UNKNOWN  # they were written for their results
-    example = Example(token_features(tokens), np.column_stack(list(tags.values())), 1, bool(aligner.results))
+    example = Example(token_features(tokens), np.column_stack(list(tags.values())), 1, bool(aligner.results), invented)
     if aligner.mentions:
         kinds = dict(sorted(kinds.items())) or {0: Kind.NONE}
         figures = Figures(np.array(list(kinds)), np.array(list(kinds.values())))

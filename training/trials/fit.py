@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from acres_db.trials.outputs import Bond, Tag, Trait
 from acres_db.trials.reading import tagged_groups
 from training.trials.examples import TOKEN_TARGETS, UNKNOWN, Example
+from training.trials.muon import Muon
 from training.trials.network import FORBIDDEN, Network
 
 BATCH = 12
@@ -23,6 +24,7 @@ WORD_DROPOUT = 0.08
 RATE = 4e-3
 QUIET_SHARE = 0.28  # of the abstracts with no results, that each epoch reads
 OUTCOME_SHARE = 0.6  # of the abstracts labelled for outcomes only
+INVENTED_SHARE = 0.7
 OWN_MENTIONS = 0.7  # how often the linker is taught on the tagger's mentions, so that it learns to live with them
 TAG_WEIGHTS = {"group": 0.35, "outcome": 0.3, "condition": 0.2, "kind": 1.2, "age": 1.0, "size": 0.5, "randomized": 0.5}
 
@@ -37,7 +39,7 @@ def fit(examples: list[Example], epochs: int, seed: int) -> Network:
     matrices = [p for name, p in network.named_parameters() if "weight" in name and p.ndim == 2 and min(p.shape) >= 64]
     others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
     optimisers = [
-        torch.optim.Muon(matrices, RATE, weight_decay=0.1, momentum=0.9, ns_steps=3, adjust_lr_fn="match_rms_adamw"),
+        Muon(matrices, RATE),
         torch.optim.AdamW(others, RATE, (0.9, 0.98), weight_decay=0.02, fused=True),
     ]
     schedule = [list(_batches(examples, chance)) for _ in range(epochs)]
@@ -67,12 +69,16 @@ def fit(examples: list[Example], epochs: int, seed: int) -> Network:
 
 
 def _batches(examples: list[Example], chance: random.Random) -> Iterator[list[Example]]:
-    chosen = [
-        e for e in examples if e.has_results or chance.random() < (OUTCOME_SHARE if e.trial == UNKNOWN else QUIET_SHARE)
-    ]
+    chosen = [example for example in examples if chance.random() < _share(example)]
     chosen.sort(key=lambda example: len(example.tags) + chance.uniform(0, 12))
     for start in chance.sample(range(0, len(chosen) - BATCH + 1, BATCH), len(chosen) // BATCH):
         yield chosen[start : start + BATCH]
+
+
+def _share(example: Example) -> float:
+    if example.invented:
+        return INVENTED_SHARE
+    return 1.0 if example.has_results else OUTCOME_SHARE if example.trial == UNKNOWN else QUIET_SHARE
 
 
 def _padded(arrays: list[np.ndarray], value: int = 0) -> Tensor:
