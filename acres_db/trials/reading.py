@@ -16,7 +16,7 @@ from acres_db.trials.mentions import Extent, Mentions, collect_mentions
 from acres_db.trials.outputs import Tag
 from acres_db.trials.token_features import token_features
 
-NETWORKS = 1
+NETWORKS = 2
 _MOST_FIGURES, _MOST_MENTIONS = 120, 80  # pairs grow as the square
 _FIGURE_THRESHOLD = 0.2  # low, since a doubtful figure only lowers its row's confidence
 _MENTION_THRESHOLD = 0.3
