@@ -25,6 +25,7 @@ def trial_rows(article_id: int, analysis: Analysis) -> Iterator[TableRow]:
         {
             "group_id": base + at,
             **group_names(group.name, abbreviations, analysis.document.article.mesh),
+            "words": group.words,
             "role": group.role,
             "size": group.size and group.size.value,
             **_place(group.span),

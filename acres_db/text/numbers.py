@@ -8,7 +8,9 @@ _VALUES = {word: value for value, word in enumerate(f"{_SMALL} seventeen eightee
 _VALUES |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
 _DIGIT_WORD = "|".join(_SMALL.split()[1:10])
 _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_DIGIT_WORD}))?|{'|'.join(list(_VALUES)[:20])})\b"
-_BELOW_1000 = rf"(?:(?:{_DIGIT_WORD})[- ]hundred(?:[- ](?:and[- ])?{_BELOW_100})?|{_BELOW_100})"
+_BELOW_1000 = (
+    rf"(?:(?:{_DIGIT_WORD}|eleven|twelve|[a-z]{{3,5}}teen)[- ]hundred(?:[- ](?:and[- ])?{_BELOW_100})?|{_BELOW_100})"
+)
 
 SPELLED = rf"(?i:{_BELOW_1000}(?: thousand(?:,? (?:and )?{_BELOW_1000})?)?)\b"
 # A space groups thousands unless the first part is a label: "at week 12 345 patients".

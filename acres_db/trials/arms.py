@@ -1,15 +1,17 @@
 """Gather the names of groups into the arms of the trial, each with its role, size and best name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from acres_db.trials.clustering import cluster
 from acres_db.trials.link_features import Kind
-from acres_db.trials.mentions import VAGUE_WORDS, is_label
-from acres_db.trials.outputs import Bond, NameTrait, Tag, Trait
+from acres_db.trials.mentions import DOSING_WORDS, VAGUE_WORDS, is_label
+from acres_db.trials.outputs import Bond, NameTrait
 from acres_db.trials.reading import Reading, sigmoid, softmax
+from acres_db.trials.sizes import find_sizes
 
+_SAME_GROUP = 0.45
 _CONTRAST_WEIGHT = 0.6  # how far figures of one result, said to be of two names, keep those names apart
 
 
@@ -22,6 +24,7 @@ class Arm:
     certainty: float  # that it is an arm at all
     size_at: int | None = None
     size_chance: float = 0.0
+    doses: list[int] = field(default_factory=list)  # if this is only the name of a drug, the arms that are its doses
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,11 @@ def find_arms(reading: Reading) -> Arms:
     alike = sigmoid(links["aliases"]) * (1 - _CONTRAST_WEIGHT * contrasted)
     np.fill_diagonal(alike, 1)
     uses = members @ reading.mention_scores
-    arms = [_arm(reading, names, uses) for names in cluster(alike, 0.45, np.sqrt(uses))]
+    arms = [_arm(reading, names, uses) for names in cluster(alike, _SAME_GROUP, np.sqrt(uses))]
     chances = np.column_stack([name_chances[:, arm.names].sum(1) for arm in arms])
-    _find_sizes(reading, arms, chances)
+    for arm, size in zip(arms, find_sizes(reading, chances, np.array([arm.certainty for arm in arms])), strict=True):
+        arm.size_at, arm.size_chance = size
+        arm.doses = [n for n, other in enumerate(arms) if _is_dose_of(reading, other, arm)]
     return Arms(arms, chances, name_chances, alike)
 
 
@@ -65,15 +70,9 @@ def _arm(reading: Reading, names: list[int], uses: np.ndarray) -> Arm:
     return Arm(names, own, shown, control, float(1 - np.prod(1 - scores[own] ** 2)))
 
 
-def _find_sizes(reading: Reading, arms: list[Arm], chances: np.ndarray) -> None:
-    at = reading.figures.at
-    is_size = sigmoid(reading.tags[at, Tag.SIZE]) * np.isin(reading.figures.kinds, (Kind.SIZE, Kind.TOTAL))
-    values = reading.tokens.values[at]
-    is_size *= (values >= 2) & (values == np.round(values))
-    shared = sigmoid(reading.links["traits"][:, Trait.SHARED])[:, None]
-    evidence = is_size[:, None] * (shared + (1 - shared) * chances)
-    for arm, scores in zip(arms, evidence.T, strict=True):
-        combined = 1 - np.prod(1 - (values[:, None] == values) * scores, axis=1)
-        best = int(np.argmax(combined + 0.01 * scores))
-        if combined[best] > 0.4:
-            arm.size_at, arm.size_chance = int(at[best]), float(combined[best])
+def _is_dose_of(reading: Reading, dose: Arm, drug: Arm) -> bool:
+    names = reading.mentions.names
+    if drug.control > 0.5 or any(word[0].isdigit() for name in drug.names for word in names[name]):
+        return False
+    words = set(names[reading.mentions.name_of[dose.shown]]) - set(names[reading.mentions.name_of[drug.shown]])
+    return any(word[0].isdigit() for word in words) and all(word[0].isdigit() or word in DOSING_WORDS for word in words)

@@ -13,13 +13,16 @@ from acres_db.trials.arithmetic import agree
 from acres_db.trials.attribution import disagreement
 from acres_db.trials.drafts import Draft, RowDraft
 from acres_db.trials.link_features import Kind
-from acres_db.trials.outputs import Bond
-from acres_db.trials.reading import sigmoid
+from acres_db.trials.mentions import Extent
+from acres_db.trials.outputs import Bond, NameTrait, Tag
+from acres_db.trials.reading import Reading, sigmoid, softmax
 from acres_db.trials.results import rough_risk
 from acres_db.trials.table import size_fits
 
 Evidence = dict[str, float]
 Judge = Callable[[Evidence], float]
+
+_RESTRICTING = frozenset("among these subgroup subgroups subset subpopulation stratum cohort".split())
 
 
 def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
@@ -55,6 +58,7 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
         for arm, m, c in zip((arm_a, arm_b), measurements, (a, b), strict=True)
         if c.at.keys() == {Kind.EVENTS}
     ]
+    sentence = reading.tokens.sentence_range(a.first)
     return {
         "p_trial": reading.trial,
         "p_figures": min(a.certainty, b.certainty),
@@ -69,6 +73,10 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
         "p_shown": float(min(reading.mention_scores[arm_a.shown], reading.mention_scores[arm_b.shown])),
         "p_outcome": words.definition_chance if words.generic else words.outcome_chance,
         "p_polarity": float(words.polarity[:2].max()),
+        "p_phrase": words.polarity_agreement,
+        "p_real_names": float(sigmoid(reading.links["names"][shown, NameTrait.REAL]).min()),
+        "p_telling": float(sigmoid(reading.links["names"][shown, NameTrait.TELLING]).min()),
+        "p_tagged_outcome": _tagged_as_outcome(reading, words.outcome),
         "p_whole_trial": 1 - words.subgroup_chance,
         "p_size": min((chance for chance, _ in by_count), default=1.0),
         "subgroup": words.subgroup is not None,
@@ -90,8 +98,36 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
         "effect_agrees": bool(gaps) and min(gaps) < 0.15,
         "effect_contradicts": bool(gaps) and min(gaps) > 0.35,
         "tested": bool(result.statistics),
+        "twin": any(other is not result and _says(reading, other) == _says(reading, result) for other in draft.rows),
+        "few_of_the_group": any(
+            m.total and arm.size_at is not None and m.total.value < 0.7 * reading.tokens.values[arm.size_at]
+            for m, arm in zip(measurements, (arm_a, arm_b), strict=True)
+        ),
+        "restricted": not words.subgroup
+        and not _RESTRICTING.isdisjoint(reading.tokens.words[sentence.start : a.first]),
+        "outcome_length": math.log(1 + words.outcome[1] - words.outcome[0]) - 1 if words.outcome else 0,
+        "spare_figures": min(
+            2,
+            sum(
+                kind in (Kind.EVENTS, Kind.PERCENT) and at in sentence and figure not in outsiders + row.figures
+                for figure, (at, kind) in enumerate(
+                    zip(reading.figures.at.tolist(), reading.figures.kinds, strict=True)
+                )
+            ),
+        ),
         "one_control": draft.is_control[a.arm] != draft.is_control[b.arm],
     }
+
+
+def _says(reading: Reading, result: RowDraft) -> tuple:
+    """What a row is about. Of two rows about the same thing, at least one lacks a word that matters."""
+    words = result.words
+    extents = words.definition if words.generic else words.outcome, words.time, words.subgroup
+    return *(extent and reading.tokens.words[extent[0] : extent[1] + 1] for extent in extents), result.analysis
+
+
+def _tagged_as_outcome(reading: Reading, extent: Extent | None) -> float:
+    return float(1 - softmax(reading.tags[extent[0] : extent[1] + 1, Tag.OUTCOME])[:, 0].mean()) if extent else 0.5
 
 
 def as_vector(evidence: Evidence) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from acres_db.trials.arms import Arms, find_arms
 from acres_db.trials.attribution import attribute, pair_statistics
 from acres_db.trials.effects import Found, find_effects
@@ -40,15 +42,18 @@ def draft_trial(reading: Reading) -> Draft:
     if not reading.links:
         return Draft(reading, None, {}, [], effects)
     arms = find_arms(reading)
-    rows = find_rows(reading, arms)
+    rows = find_rows(reading, arms, effects)
     measured = {cell.arm for row in rows for cell in row.cells}
-    surest = sorted(range(len(arms.arms)), key=lambda number: -arms.arms[number].certainty)
+    surest = sorted(
+        (n for n, arm in enumerate(arms.arms) if len(arm.doses) < 2), key=lambda number: -arms.arms[number].certainty
+    )
     kept = sorted(
         measured.union(n for rank, n in enumerate(surest) if arms.arms[n].certainty > (_SURE_ARM if rank > 1 else 0.3))
     )
     is_control = dict(zip(kept, controls_among([arms.arms[n] for n in kept]) if kept else [], strict=True))
 
-    words = [row_words(reading, row) for row in rows]
+    figure_tokens = np.unique([at for row in rows for cell in row.cells for at in cell.at.values()])
+    words = [row_words(reading, row, figure_tokens) for row in rows]
     places = [tokens.sentence[row.cells[0].first] for row in rows]
     analyses = [
         analysis_of(tokens, row, [r for r, p in zip(rows, places, strict=True) if p == place])
@@ -63,7 +68,7 @@ def draft_trial(reading: Reading) -> Draft:
     for row, own_words, analysis, own_measurements, own_statistics in zip(
         rows, words, analyses, measurements, statistics, strict=True
     ):
-        pairs = compared_cells(row, is_control)
+        pairs = compared_cells(row, is_control, arms.arms)
         shares = pair_statistics(reading, arms, row, pairs, own_statistics)
         drafts.append(RowDraft(row, own_words, analysis, own_measurements, pairs, own_statistics, shares))
     used = {found.first for own in statistics for found in own}

@@ -9,10 +9,10 @@ from acres_db.text.tokens import Tokens
 from acres_db.trials.confidence import Judge, evidence_for, shipped_judge
 from acres_db.trials.drafts import Draft, RowDraft, draft_trial
 from acres_db.trials.effects import RATIOS
-from acres_db.trials.group_names import group_name
+from acres_db.trials.group_names import group_label, group_name
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outcomes import OutcomeList, named_outcomes, outcome_of_row
-from acres_db.trials.participants import find_ages, find_conditions, find_randomized
+from acres_db.trials.participants import find_ages, find_conditions, randomized_token
 from acres_db.trials.qualifiers import basis_of, counts_people
 from acres_db.trials.reading import read_abstract, shipped_networks
 from acres_db.trials.report import Contrast, Group, Result, TrialReport
@@ -42,7 +42,7 @@ def report_of(draft: Draft, judge: Judge) -> TrialReport:
     return TrialReport(
         find_conditions(reading),
         find_ages(reading),
-        find_randomized(reading),
+        stated_count(reading, randomized_token(reading)),
         follow_up(reading.tokens),
         tuple(_group(draft, arm) for arm in draft.is_control),
         tuple(outcomes.outcomes),
@@ -54,12 +54,14 @@ def _group(draft: Draft, number: int) -> Group:
     assert draft.arms
     reading, arm = draft.reading, draft.arms.arms[number]
     span = reading.tokens.span(*reading.mentions.extents[arm.shown])
+    name = group_name(reading, arm)
     return Group(
-        group_name(reading, arm),
+        name,
         span,
         "control" if draft.is_control[number] else "experimental",
         stated_count(reading, arm.size_at),
         tuple(reading.tokens.span(*reading.mentions.extents[mention]) for mention in arm.mentions),
+        group_label(reading, arm, name),
     )
 
 

@@ -2,24 +2,24 @@
 
 from collections import Counter
 
-from acres_db.text.tokens import Tokens
+import numpy as np
+
+from acres_db.text.tokens import Tokens, words_of
 from acres_db.trials.arms import Arm
+from acres_db.trials.mentions import DOSE_UNITS, DOSING_WORDS, is_label
 from acres_db.trials.reading import Reading
-from acres_db.trials.wording import spell_out
+from acres_db.trials.wording import long_form
 from acres_db.vocabulary import word_class
 
-_UNITS = frozenset("mg g mcg μg µg microg micrograms iu u units ml gy".split())
-_DOSING = _UNITS | frozenset(
-    "kg m2 dose doses dosage high higher low lower medium standard once twice daily weekly monthly day days "
-    "week weeks every per b i d bid qd od tid q2w q4w q8w q12w h x - / . %".split()
-)
 _LINKS = frozenset(", ( ) : ; = n and or vs at of a either in group groups the with oral orally".split())
 
 
 def group_name(reading: Reading, arm: Arm) -> str:
     tokens, extents = reading.tokens, reading.mentions.extents
     first, last = extents[arm.shown]
-    name = spell_out(tokens.span(first, last).text, tokens.document)
+    name = " ".join(tokens.span(first, last).text.split())
+    if long := long_form(name, tokens.document):
+        return f"{long} ({name})"
     if not all(map(_is_dosing, tokens.words[first : last + 1])) or tokens.words[first - 1] in (
         "group",
         "groups",
@@ -28,21 +28,33 @@ def group_name(reading: Reading, arm: Arm) -> str:
         return name
     if tokens.words[last][0].isdigit():
         unit = _past(tokens, last, 1, frozenset((",", "-", "and", "or")))
-        name += f" {tokens.raw[unit]}" if unit is not None and tokens.words[unit] in _UNITS else ""
+        name += f" {tokens.raw[unit]}" if unit is not None and tokens.words[unit] in DOSE_UNITS else ""
     drugs = Counter(
         tokens.raw[at]
         for mention in arm.mentions
         for at in (
-            _past(tokens, extents[mention][0], -1, _DOSING | _LINKS),
-            _past(tokens, extents[mention][1], 1, _DOSING | {"of", "or", "and", ","}),
+            _past(tokens, extents[mention][0], -1, DOSING_WORDS | _LINKS),
+            _past(tokens, extents[mention][1], 1, DOSING_WORDS | {"of", "or", "and", ","}),
         )
         if at is not None and word_class(tokens.words[at]) == "drug" and tokens.words[at] != "placebo"
     )
     return f"{next(iter(drugs))} {name}" if len({drug.lower() for drug in drugs}) == 1 else name
 
 
+def group_label(reading: Reading, arm: Arm, name: str) -> str | None:
+    """The letter, number or initials by which the abstract keeps referring to the group, so that a reader can check."""
+    mentions, said = reading.mentions, set(words_of(name))
+    for number, uses in Counter(mentions.name_of[arm.mentions].tolist()).most_common():
+        first, last = mentions.extents[int(np.argmax(mentions.name_of == number))]
+        text = reading.tokens.span(first, last).text
+        initials = len(text) < 12 and sum(map(str.isupper, text)) > 1
+        if uses > 1 and not said.issuperset(mentions.names[number]) and (initials or is_label(mentions.names[number])):
+            return f"group {text}" if first == last and not initials else text
+    return None
+
+
 def _is_dosing(word: str) -> bool:
-    return word in _DOSING or word[0].isdigit()
+    return word in DOSING_WORDS or word[0].isdigit()
 
 
 def _past(tokens: Tokens, at: int, step: int, skipped: frozenset[str]) -> int | None:

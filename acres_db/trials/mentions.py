@@ -12,6 +12,11 @@ FILLER = frozenset("the of group groups arm arms patients - ( ) , treated with".
 CONTROL_WORDS = frozenset("placebo control controls sham usual standard conventional routine no vehicle saline".split())
 VAGUE_WORDS = frozenset("intervention treatment experimental study active test observation trial regimen".split())
 COMBINATION_WORDS = frozenset("plus + and / combination combined both dual triple".split())
+DOSE_UNITS = frozenset("mg g mcg μg µg microg micrograms iu u units ml gy".split())
+DOSING_WORDS = DOSE_UNITS | frozenset(
+    "kg m2 dose doses dosage high higher low lower medium standard once twice daily weekly monthly day days "
+    "week weeks every per b i d bid qd od tid q2w q4w q8w q12w h x - / . %".split()
+)
 NAME_PAIR_SIZES = (6, 3, 4, 2, 4, 3, 3, 3, 3, 3)
 
 

@@ -38,7 +38,14 @@ def outcome_of_row(reading: Reading, words: RowWords) -> Outcome | None:
         POLARITIES[int(words.polarity.argmax())] if words.polarity.max() >= _SURE_POLARITY else "unknown"
     )
     orientation = "patient" if words.patient_oriented > 0.5 else "disease"
-    return Outcome(words.name, span, polarity, orientation, words.primary > 0.5, mentions)
+    return Outcome(
+        spell_out(span.text, tokens.document, keep_short=True),
+        span,
+        polarity,
+        orientation,
+        words.primary > 0.5,
+        mentions,
+    )
 
 
 def named_outcomes(reading: Reading) -> list[Extent]:
@@ -73,7 +80,7 @@ class OutcomeList:
         """An outcome with no figures. Words within the outcome of a result are that outcome."""
         tokens = self._reading.tokens
         span = tokens.span(*extent)
-        name = spell_out(span.text, tokens.document)
+        name = spell_out(span.text, tokens.document, keep_short=True)
         key, primary = _key(name), self._is_primary(extent)
         for number, known in enumerate(self.outcomes):
             if any(

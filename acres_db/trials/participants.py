@@ -6,7 +6,7 @@ from acres_db.text.span import Span
 from acres_db.text.tokens import Tokens
 from acres_db.trials.outputs import AGE_KINDS, Tag
 from acres_db.trials.reading import Reading, sigmoid, softmax, tagged_spans
-from acres_db.trials.report import Age, Count
+from acres_db.trials.report import Age
 from acres_db.trials.wording import spell_out
 
 _UNITS = {"y": "years", "yr": "years", "year": "years", "mo": "months", "month": "months", "wk": "weeks"}
@@ -61,9 +61,9 @@ def _unit(tokens: Tokens, at: int) -> str:
     return "years"
 
 
-def find_randomized(reading: Reading) -> Count | None:
+def randomized_token(reading: Reading) -> int | None:
     tokens = reading.tokens
     whole = (tokens.values >= 4) & (tokens.values == np.round(tokens.values)) & ~tokens.marks("all")
     chances = sigmoid(reading.tags[:, Tag.RANDOMIZED]) * whole
     at = int(chances.argmax())
-    return Count(int(tokens.values[at]), tokens.span(at, at)) if chances[at] > 0.5 else None
+    return at if chances[at] > 0.5 else None

@@ -37,11 +37,16 @@ class Time:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    name: str  # what the group got, with abbreviations spelled out
+    name: str  # what the group got
     span: Span
     role: Role
     size: Count | None = None
     mentions: tuple[Span, ...] = ()
+    label: str | None = None  # what the sentences of results call it, such as "group B" or "OAC"
+
+    @property
+    def words(self) -> str:
+        return f"{self.name} ({self.label})" if self.label else self.name
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,8 @@ from acres_db.trials.reading import Reading
 from acres_db.trials.report import Count, Measurement
 from acres_db.trials.table import Cell, Row, size_fits
 
+_MAYBE_CONTROLLED = 0.2
+
 
 def stated_count(reading: Reading, at: int | None) -> Count | None:
     return None if at is None else Count(int(reading.tokens.values[at]), reading.tokens.span(at, at))
@@ -88,15 +90,22 @@ def controls_among(arms: list[Arm]) -> list[bool]:
     """Which arms are controls. They cannot all be."""
     if len(arms) == 2:
         low, high = sorted(arm.control for arm in arms)
-        return [arm.control == high > low and high > 0.4 for arm in arms]
+        return [arm.control == high > low and high > _MAYBE_CONTROLLED for arm in arms]
     least = min(arm.control for arm in arms)
     return [arm.control > max(0.5, least) for arm in arms]
 
 
-def compared_cells(row: Row, is_control: dict[int, bool]) -> list[tuple[int, int]]:
-    """Each experimental cell with each control cell; with no control, every pair."""
+def compared_cells(row: Row, is_control: dict[int, bool], arms: list[Arm]) -> list[tuple[int, int]]:
+    """Each experimental cell with each control cell; with no control, every pair.
+
+    Abstracts seldom say that an active arm is a control, so one that may be is compared with the others as well.
+    """
     controls = [is_control[cell.arm] for cell in row.cells]
-    pairs = itertools.combinations(range(len(row.cells)), 2)
-    if len(set(controls)) == 1:
-        return list(pairs)
-    return [(b, a) if controls[a] else (a, b) for a, b in pairs if controls[a] != controls[b]]
+    chances = [arms[cell.arm].control for cell in row.cells]
+    return [
+        (b, a) if controls[a] > controls[b] else (a, b)
+        for a, b in itertools.combinations(range(len(row.cells)), 2)
+        if len(set(controls)) == 1
+        or controls[a] != controls[b]
+        or chances[a] * (1 - chances[b]) + chances[b] * (1 - chances[a]) > _MAYBE_CONTROLLED
+    ]

@@ -1,5 +1,6 @@
 """The words that go with a row of figures: its outcome, its time and its subgroup."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,19 +8,22 @@ import numpy as np
 from acres_db.text.tokens import Tokens
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import Pointer, Trait
-from acres_db.trials.polarity import polarity_chances
+from acres_db.trials.polarity import phrase_log_odds, polarity_chances
 from acres_db.trials.reading import Reading, sigmoid, softmax
 from acres_db.trials.table import Row
 from acres_db.trials.wording import spell_out, whole_words
 
 _LONGEST_SPAN, _LONGEST_DEFINITION = 32, 70
+_NEGATION = re.compile(
+    r"(?:\b(?:did not|never)(?: [a-z]+)?|(?<=had )(?:no|0)|\b(?:without|free of|free from|absence of))(?: any)?$"
+)
 _END_POINT = frozenset("end endpoint endpoints outcome outcomes composite primary secondary".split())
 _GENERIC = _END_POINT | frozenset(
     "main combined efficacy safety point points measure measures event events key first second rate rates "
     "incidence the a an of this that in - co coprimary major principal study trial prespecified clinical "
     "overall met reached occurred achieved effectiveness variable cumulative pre specified defined it these "
     "those they frequency proportion proportions percentage percentages corresponding figures values "
-    "respective number numbers patients".split()
+    "respective number numbers patients least one any for result results".split()
 )
 
 
@@ -30,8 +34,7 @@ class RowWords:
     generic: bool  # `outcome` says no more than "primary end point"
     time: Extent | None
     subgroup: Extent | None
-    name: str
-    network_polarity: np.ndarray
+    polarity_agreement: float  # the chance that the model of phrases alone gives to the likeliest polarity
     polarity: np.ndarray  # of each of POLARITIES
     patient_oriented: float
     primary: float
@@ -47,7 +50,8 @@ def is_generic(words: list[str]) -> bool:
     )
 
 
-def row_words(reading: Reading, row: Row) -> RowWords:
+def row_words(reading: Reading, row: Row, figure_tokens: np.ndarray) -> RowWords:
+    """`figure_tokens` are those of every row, ascending. No span runs across one."""
     tokens, links, figures = reading.tokens, reading.links, row.figures
     sentence = tokens.sentence_range(row.cells[0].first)
     voters = [figure for figure in figures if reading.figures.at[figure] in sentence]
@@ -58,28 +62,31 @@ def row_words(reading: Reading, row: Row) -> RowWords:
 
     def best(pointer: Pointer) -> tuple[Extent | None, float]:
         first, last = chances.mean(0).T[pointer : pointer + 2]
-        return _best_span(tokens, sentence.start, first, last, _LONGEST_SPAN)
+        return _best_span(tokens, sentence.start, first, last, _LONGEST_SPAN, figure_tokens)
 
     outcome, outcome_chance = best(Pointer.OUTCOME)
+    negation = _negation_before(tokens, outcome[0], figure_tokens) if outcome else None
+    if outcome and negation is not None:
+        outcome = negation, outcome[1]
     generic = not outcome or is_generic(tokens.words[outcome[0] : outcome[1] + 1])
     defined = softmax(links["definition"][figures], 1).mean(0)
     definition, definition_chance = None, float(1 - defined[0].mean())
     if generic or definition_chance > 0.3:
-        definition, overlap = _best_span(tokens, 1, defined[1:, 0], defined[1:, 1], _LONGEST_DEFINITION)
+        definition, overlap = _best_span(tokens, 1, defined[1:, 0], defined[1:, 1], _LONGEST_DEFINITION, figure_tokens)
         definition_chance = overlap * min(1.0, 10 * definition_chance)
     traits = links["traits"][figures].mean(0)
     subgroup_chance = float(1 - absent[Pointer.SUBGROUP])
     named = definition if generic else outcome
     name = spell_out(tokens.span(*named).text, tokens.document) if named else ""
+    polarity = polarity_chances(softmax(traits[Trait.POLARITY]), name)
     return RowWords(
         outcome,
         definition,
         generic,
         best(Pointer.TIME)[0] if absent[Pointer.TIME] < 0.6 else None,
         best(Pointer.SUBGROUP)[0] if subgroup_chance > 0.35 else None,
-        name,
-        softmax(traits[Trait.POLARITY]),
-        polarity_chances(softmax(traits[Trait.POLARITY]), name),
+        float(sigmoid(np.array(phrase_log_odds(name) * np.sign(polarity[0] - polarity[1])))),
+        polarity,
         float(sigmoid(traits[Trait.PATIENT_ORIENTED])),
         float(sigmoid(traits[Trait.PRIMARY])),
         outcome_chance,
@@ -88,8 +95,16 @@ def row_words(reading: Reading, row: Row) -> RowWords:
     )
 
 
+def _negation_before(tokens: Tokens, first: int, figure_tokens: np.ndarray) -> int | None:
+    """In "63% had no bleeding", what is counted is "no bleeding". In "no patient had bleeding" it is not."""
+    start = max(tokens.sentence_range(first).start, first - 6)
+    match = _NEGATION.search(" ".join(tokens.words[start:first]))
+    at = first - match[0].count(" ") - 1 if match else None
+    return None if at is None or at in figure_tokens else at
+
+
 def _best_span(
-    tokens: Tokens, offset: int, first: np.ndarray, last: np.ndarray, longest: int
+    tokens: Tokens, offset: int, first: np.ndarray, last: np.ndarray, longest: int, barriers: np.ndarray
 ) -> tuple[Extent | None, float]:
     """The span that overlaps most with all the likely ones, and the chance that it largely overlaps the right one."""
     starts, ends = (a.ravel() for a in np.meshgrid(np.argsort(-first)[:6], np.argsort(-last)[:6]))
@@ -97,6 +112,7 @@ def _best_span(
         (starts <= ends)
         & (ends - starts < longest)
         & (tokens.sentence[offset + starts] == tokens.sentence[offset + ends])
+        & (np.searchsorted(barriers, offset + starts) == np.searchsorted(barriers, offset + ends, "right"))
     )
     starts, ends = starts[valid], ends[valid]
     weights = first[starts] * last[ends]

@@ -38,15 +38,19 @@ def whole_words(tokens: Tokens, first: int, last: int) -> Extent | None:
     return trim(tokens, extent[0], opened[0] - 1)
 
 
-def spell_out(name: str, document: Document) -> str:
-    """Write "MACE" as "major adverse cardiac events (MACE)". In a longer name the short form is dropped."""
+def spell_out(name: str, document: Document, keep_short: bool = False) -> str:
+    """Write "MACE" as "major adverse cardiac events", and with `keep_short` put "(MACE)" after it."""
     name = " ".join(name.split())
+
+    def spelled(word: re.Match[str]) -> str:
+        long = long_form(word[0], document)
+        if not long or long.lower() in name.lower():
+            return word[0]
+        return f"{long} ({word[0]})" if keep_short else long
+
+    return _WORD.sub(spelled, name)
+
+
+def long_form(short: str, document: Document) -> str | None:
     known = document.abbreviations
-
-    def long_form(short: str) -> str | None:
-        long = known.get(short) or known.get(short.removesuffix("s")) or known.get(f"{short}s")
-        return long if long and long.lower() not in name.lower() else None
-
-    if whole := long_form(name):
-        return f"{whole} ({name})"
-    return _WORD.sub(lambda word: long_form(word[0]) or word[0], name)
+    return known.get(short) or known.get(short.removesuffix("s")) or known.get(f"{short}s")

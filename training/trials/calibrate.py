@@ -34,7 +34,7 @@ def judged_evidence(record: Record, draft: Draft) -> list[tuple[Evidence, bool]]
 
 
 def fit_weights(judged: list[tuple[Evidence, bool]]) -> np.ndarray:
-    model = LogisticRegression(C=0.15, max_iter=500)
+    model = LogisticRegression(C=0.25, max_iter=500)
     model.fit([as_vector(evidence)[:-1] for evidence, _ in judged], [right for _, right in judged])
     return np.append(model.coef_[0], model.intercept_)
 

@@ -46,7 +46,7 @@ def _claim(report: TrialReport, result: Result, contrast: Contrast) -> Claim | N
     }
     for role, side in zip(("treatment", "comparator"), sides, strict=True):
         claim |= {
-            role: report.groups[side.group].name,
+            role: report.groups[side.group].words,
             f"{role}_risk": rough_risk(side),
             f"{role}_total": side.total and side.total.value,
         }

@@ -37,7 +37,7 @@ class Tally:
 
 def score_summary(tally: Tally, record: Record, report: TrialReport) -> None:
     words, arms = scorer().words, [arm for arm in record["arms"] if arm["names"]]
-    pairs = tally.match("groups", report.groups, arms, lambda group, arm: scorer().names_arm(group.name, arm, arms))
+    pairs = tally.match("groups", report.groups, arms, lambda group, arm: scorer().names_arm(group.words, arm, arms))
     sized = [group for group in report.groups if group.size], [arm for arm in arms if arm["size"]]
     tally.match("group sizes", *sized, lambda group, arm: (group, arm) in pairs and group.size.value == arm["size"])
     for group, arm in pairs:
