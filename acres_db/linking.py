@@ -11,6 +11,8 @@ TELLING_TOTAL = 300
 _UNMISTAKABLE_TOTAL = 2000
 _TELLING_EQUAL_SIZE = 50
 _REGISTRY = re.compile(r"\D*")
+_PILOT = re.compile(r"pilot|feasibility|vanguard|dose.(?:finding|ranging)|phase (?:2|ii)[ab]?\b", re.IGNORECASE)
+_SEQUEL = re.compile(r"(?<![\w-])([\w-]+)(?: [Ss]tudy| [Tt]rial)?[ -](II|III|IV)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +27,23 @@ class Report:
     agents: Sequence[str] = ()  # of the active groups
     conditions: Sequence[str] = ()
     authors: Sequence[str] = ()
-    pilot: bool = False
+    title: str = ""
+
+    @property
+    def pilot(self) -> bool:
+        return bool(_PILOT.search(self.title))
+
+    @property
+    def name(self) -> str | None:
+        """The acronym, with any number that the title puts after it: "ALPHA Study II" is not ALPHA."""
+        numbered = (found[2] for found in _SEQUEL.finditer(self.title) if found[1].upper() == self.acronym)
+        return next((f"{self.acronym}-{number}" for number in numbered), self.acronym)
 
 
 def link_reports(reports: Iterable[Report]) -> dict[int, int]:
     """Map each article to its study: the lowest article_id among the reports of its trial."""
     # Two numbers from one registry mean a report of two trials, which must not join them.
-    single = [report for report in reports if len(_registrations(report)) == len(set(report.registry_ids))]
+    single = [report for report in reports if len(registrations(report.registry_ids)) == len(set(report.registry_ids))]
     single.sort(key=lambda report: report.article_id)
     studies = _Studies(single)
     for first, *others in _sharing(single, lambda report: report.registry_ids):
@@ -42,7 +54,7 @@ def link_reports(reports: Iterable[Report]) -> dict[int, int]:
     for same in _sharing(single, lambda report: [(report.participants, *sorted(set(report.agents)))]):
         if same[0].agents and (same[0].participants or 0) >= TELLING_TOTAL:
             studies.join_where(same, _total_tells)
-    for same in _sharing(single, lambda report: [report.acronym]):
+    for same in _sharing(single, lambda report: [report.name]):
         _link_by_acronym(studies, same)
     return {report.article_id: studies.of(report) for report in single}
 
@@ -82,7 +94,7 @@ def _total_tells(one: Report, other: Report) -> bool:
 
 
 def _named_apart(one: Report, other: Report) -> bool:
-    return bool(one.acronym and other.acronym) and one.acronym != other.acronym
+    return bool(one.acronym and other.acronym) and one.name != other.name
 
 
 def _same_main_trial(one: Report, other: Report) -> bool:
@@ -122,8 +134,9 @@ def _share(some: Iterable[str], others: Iterable[str]) -> bool:
     return not set(some).isdisjoint(others)
 
 
-def _registrations(report: Report) -> dict[str, str]:
-    return {_REGISTRY.findall(number)[0].upper(): number for number in report.registry_ids}
+def registrations(registry_ids: Iterable[str]) -> dict[str, str]:
+    """One number for each registry."""
+    return {_REGISTRY.findall(number)[0].upper(): number for number in registry_ids}
 
 
 def _sharing(reports: Sequence[Report], keys: Callable[[Report], Iterable[Hashable]]) -> Iterator[list[Report]]:
@@ -140,7 +153,7 @@ class _Studies:
 
     def __init__(self, reports: Sequence[Report]) -> None:
         self._parent = {report.article_id: report.article_id for report in reports}
-        self._registered = {report.article_id: _registrations(report) for report in reports}
+        self._registered = {report.article_id: registrations(report.registry_ids) for report in reports}
 
     def of(self, report: Report) -> int:
         study = report.article_id

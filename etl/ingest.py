@@ -9,7 +9,7 @@ from acres_db.errors import AcresError
 from acres_db.etl import jobs
 from acres_db.etl.database import Connection
 from acres_db.etl.load import Loader, Prepared
-from acres_db.etl.planning import Item, Plan, Unwanted, plan_batch
+from acres_db.etl.planning import Item, Plan, Planner, Unwanted
 from acres_db.etl.ranking import refresh_cache
 from acres_db.etl.readers import Source, read_source
 from acres_db.etl.stored import stored_articles
@@ -20,8 +20,8 @@ from acres_db.etl.workers import Workers, open_workers
 Progress = Callable[[int], object]
 
 BATCH = 1024  # records in one transaction, for up to four workers
-JOB = 64  # articles in one job
-_FEWEST_TO_SHARE = 200  # fewer are analysed before a worker would have started
+JOB = 64  # most articles in one job
+_FEWEST_TO_SHARE = 50  # fewer are analysed before a worker would have started
 _LARGEST_FILE_FOR_A_WORKER = 100_000_000  # a worker returns its file whole; NLM's are smaller than this
 _FILES_READ_AHEAD = 8
 _UNWANTED_COST = 1 / 16
@@ -77,11 +77,12 @@ def outdated_articles(connection: Connection, everything: bool = False) -> list[
 
 
 def _ingest(connection: Connection, items: Iterable[Item], pool: Workers, tally: Tally) -> Tally:
-    writer = _Writer(connection, pool, tally)
+    planner, writer = Planner(connection, tally), _Writer(connection, pool, tally)
     failures: list[AcresError] = []
     remaining = until_failure(items, failures)
     while batch := _next_batch(remaining, writer.batch_size):
-        writer.write(plan_batch(connection, batch, writer.unwritten, tally))
+        writer.write(planner.plan(batch))
+    writer.write(planner.plan([], last=True))
     writer.finish()
     if failures:
         raise failures[0]
@@ -126,7 +127,7 @@ class _Writer:
 
     def __init__(self, connection: Connection, pool: Workers, tally: Tally) -> None:
         self.batch_size = BATCH * min(max(1, pool.count // 4), 8)
-        self.unwritten = Plan()
+        self._unwritten = Plan()
         self._connection, self._pool, self._tally = connection, pool, tally
         self._loader = Loader(connection)
         self._results: list[Callable[[], list[Prepared]]] = []
@@ -134,15 +135,17 @@ class _Writer:
 
     def write(self, plan: Plan) -> None:
         articles = list(plan.write.items())
-        shares = [dict(articles[start : start + JOB]) for start in range(0, len(articles), JOB)]
         self._started += len(articles)
-        start = self._pool.start if self._pool.remote or self._started >= _FEWEST_TO_SHARE else partial
+        shared = self._pool.remote or self._started >= _FEWEST_TO_SHARE
+        size = min(JOB, len(articles) // self._pool.count + 1) if shared else JOB
+        shares = [dict(articles[first : first + size]) for first in range(0, len(articles), size)]
+        start = self._pool.start if shared else partial
         results = [start(jobs.analyse_articles, share) for share in shares]
         prepared = [some for result in self._results for some in result()]
-        self._loader.load(prepared, self.unwritten.remove)
+        self._loader.load(prepared, self._unwritten.remove)
         self._tally.not_analysed += [some.failure for some in prepared if some.failure]
-        self._tally.revised_articles |= self.unwritten.remove
-        self.unwritten, self._results = plan, results
+        self._tally.revised_articles |= self._unwritten.remove
+        self._unwritten, self._results = plan, results
 
     def finish(self) -> None:
         self.write(Plan())

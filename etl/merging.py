@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 
 from acres_db.article import FORMATS, Article
 from acres_db.etl.keys import plain_words
+from acres_db.linking import registrations
 
 FROM_PUBMED = ("nbib", "pubmed-xml")
 _RETRACTED = "Retracted Publication"
@@ -29,6 +30,8 @@ def same_by_doi(one: Article, other: Article) -> bool:
 def same_by_title(one: Article, other: Article) -> bool:
     """For records with the same title key."""
     if (one.doi and other.doi and one.doi != other.doi) or _unlike(one.abstract, other.abstract):
+        return False
+    if _registered_apart(one, other):
         return False
     return one.year == other.year or (None in (one.year, other.year) and bool(one.abstract and other.abstract))
 
@@ -83,6 +86,12 @@ def _surname(article: Article) -> list[str]:
 def _nearly_equal(one: str, other: str) -> bool:
     first, second = set(plain_words(one)), set(plain_words(other))
     return len(first & second) >= _NEARLY_EQUAL * len(first | second)
+
+
+def _registered_apart(one: Article, other: Article) -> bool:
+    """A team may register several trials under one title."""
+    in_one_registry = registrations(one.registry_ids).keys() & registrations(other.registry_ids).keys()
+    return bool(in_one_registry) and set(one.registry_ids).isdisjoint(other.registry_ids)
 
 
 def _unlike(one: str, other: str) -> bool:

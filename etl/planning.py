@@ -1,6 +1,6 @@
 """Decide, in file order, what a batch of records does to the stored articles."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +12,8 @@ from acres_db.etl.readers import Deletion, Rejected
 from acres_db.etl.rows import any_of
 from acres_db.etl.stored import stored_articles
 from acres_db.etl.tally import Tally
+
+_MOST_WAITING = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,27 +32,41 @@ class Plan:
     remove: frozenset[int] = frozenset()  # stored articles that are deleted or written anew
 
 
-def plan_batch(connection: Connection, items: Sequence[Item], unwritten: Plan, tally: Tally) -> Plan:
-    """`unwritten` is the plan for the batch before, which is still being analysed."""
-    stored = stored_articles(connection, _candidates(connection, items))
-    before = {key: article for key, article in stored.items() if key not in unwritten.remove} | unwritten.write
-    catalog = _Catalog(before, tally)
-    for item in items:
-        if isinstance(item, Deletion):
-            catalog.delete(item)
-            continue
-        tally.read += 1
-        if isinstance(item, Rejected):
-            tally.rejected.append(item)
-        elif isinstance(item, Unwanted):
-            catalog.add(item.article, wanted=False)
-        else:
-            catalog.add(item, wanted=True)
-    after = catalog.articles
-    return Plan(
-        {key: article for key, article in after.items() if before.get(key) != article},
-        frozenset(key for key, article in before.items() if after.get(key) != article),
-    )
+class Planner:
+    """Plans one batch after another. Each plan is taken to be unwritten while the next is made.
+
+    Revisions of stored articles wait for the end of the run, since a later copy may undo them: two exports that spell
+    one record differently would otherwise replace each other every time that they were loaded.
+    """
+
+    def __init__(self, connection: Connection, tally: Tally) -> None:
+        self._connection, self._tally = connection, tally
+        self._unwritten = Plan()
+        self._waiting: dict[int, tuple[Article, Article]] = {}  # as stored, and as revised
+        self._replacements: Counter[int] = Counter()  # records not yet in the tally, by the article they changed
+
+    def plan(self, items: Sequence[Item], last: bool = False) -> Plan:
+        stored = stored_articles(self._connection, _candidates(self._connection, items))
+        before = {key: article for key, article in stored.items() if key not in self._unwritten.remove}
+        before |= self._unwritten.write | {key: old for key, (old, _) in self._waiting.items()}
+        revised = {key: new for key, (_, new) in self._waiting.items()}
+        catalog = _Catalog(before | revised, self._tally, self._replacements)
+        for item in items:
+            catalog.apply(item)
+        changed = {key: article for key, article in catalog.articles.items() if before.get(key) != article}
+        # An article that took in a stored duplicate must be written as that one is removed.
+        waiting = changed.keys() & before.keys() - catalog.joined
+        if last or len(waiting) > _MOST_WAITING:
+            waiting = set()
+        self._waiting = {key: (before[key], changed.pop(key)) for key in sorted(waiting)}
+        remove = frozenset(key for key in before if key in changed or key not in catalog.articles)
+        for key in self._replacements.keys() - waiting:
+            if key in before and key not in remove:
+                self._tally.unchanged += self._replacements.pop(key)
+            else:
+                self._tally.replaced += self._replacements.pop(key)
+        self._unwritten = Plan(changed, remove)
+        return self._unwritten
 
 
 def _candidates(connection: Connection, items: Sequence[Item]) -> set[int]:
@@ -74,14 +90,26 @@ def _candidates(connection: Connection, items: Sequence[Item]) -> set[int]:
 class _Catalog:
     """Articles by key, found by PMID, then DOI, then title and year."""
 
-    def __init__(self, articles: dict[int, Article], tally: Tally) -> None:
+    def __init__(self, articles: dict[int, Article], tally: Tally, replacements: Counter[int]) -> None:
         self.articles: dict[int, Article] = {}
-        self._tally = tally
+        self.joined: set[int] = set()  # articles that a duplicate was merged into
+        self._tally, self._replacements = tally, replacements
         self._index: dict[tuple[str, object], set[int]] = defaultdict(set)
         for key, article in articles.items():
             self._put(key, article)
 
-    def add(self, record: Article, wanted: bool) -> None:
+    def apply(self, item: Item) -> None:
+        if isinstance(item, Deletion):
+            return self._delete(item)
+        self._tally.read += 1
+        if isinstance(item, Rejected):
+            self._tally.rejected.append(item)
+        elif isinstance(item, Unwanted):
+            self._add(item.article, wanted=False)
+        else:
+            self._add(item, wanted=True)
+
+    def _add(self, record: Article, wanted: bool) -> None:
         tally, copies = self._tally, self._copies(record)
         if not copies and not wanted:
             tally.filtered += 1
@@ -91,8 +119,9 @@ class _Catalog:
             article = merge(before, record)
             for duplicate in copies[1:]:
                 article = merge(self.articles.pop(duplicate), article)
+                self.joined.add(key)
             if article != before:
-                tally.replaced += 1
+                self._replacements[key] += 1
             elif record == before:
                 tally.unchanged += 1
             else:
@@ -108,7 +137,7 @@ class _Catalog:
             tally.without_abstract += 1
             tally.fetchable += article.pmid is not None and article.format not in FROM_PUBMED
 
-    def delete(self, deletion: Deletion) -> None:
+    def _delete(self, deletion: Deletion) -> None:
         keys = [key for key, found in self._under("pmid", deletion.pmid) if found.version <= deletion.version]
         for key in keys:
             del self.articles[key]

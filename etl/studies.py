@@ -25,7 +25,7 @@ _LINKABLE = """
     SELECT
         article_id, design = 'randomized trial' AND NOT secondary_report, registry_ids, acronym, participants,
         groups_key, coalesce(sizes, []), coalesce(agents, []), coalesce(string_split(conditions, '; '), []), authors,
-        regexp_matches(title, 'pilot|feasibility|vanguard|dose.(finding|ranging)|phase (2|ii)[ab]?\\b', 'i')
+        title
     FROM articles
     SEMI JOIN shared USING (article_id)
     LEFT JOIN trial_reports USING (article_id)

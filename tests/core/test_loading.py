@@ -4,7 +4,7 @@ import pytest
 
 from acres_db import analysis
 from acres_db.article import Article, Link, Section
-from acres_db.etl import ingest, jobs
+from acres_db.etl import ingest, jobs, planning
 from acres_db.etl.ingest import ingest_records, outdated_articles, reextract_articles
 from acres_db.etl.load import ARTICLE_TABLES
 from acres_db.etl.readers import Deletion, Rejected
@@ -98,6 +98,8 @@ def test_different_articles_stay_apart(load):
         replace(FROM_RIS, title="Honey for night cough in adults: a randomized trial", sections=COMPANION_TEXT),
         Article("Reply", authors=("Okafor N",), year=2020, format="ris"),
         Article("Reply", authors=("Brandt K",), year=2020, format="ris"),
+        Article("A trial of honey in adults", registry_ids=("UMIN000000001",), year=2020, format="ris"),
+        Article("A trial of honey in adults", registry_ids=("UMIN000000002",), year=2020, format="ris"),
         Article("", OTHER_TEXT, format="plain-text"),
         Article("", FULL.sections, format="plain-text"),
     ]
@@ -136,6 +138,24 @@ def test_unchanged_records_are_not_extracted_again(connection, monkeypatch):
     ingest_records(connection, [FULL], workers=1)
     monkeypatch.setattr(jobs, "analyse_articles", lambda articles: pytest.fail("extracted again"))
     assert ingest_records(connection, [FULL], workers=1).unchanged == 1
+
+
+@pytest.mark.parametrize("batch", [1, 10])
+def test_equal_copies_that_differ_in_spelling_do_not_replace_each_other_again(connection, monkeypatch, batch):
+    monkeypatch.setattr(ingest, "BATCH", batch)
+    records = [FROM_RIS, Article("No text", pmid=2), Article("None", pmid=3), replace(FROM_RIS, journal="The Hive")]
+    assert ingest_records(connection, records, workers=1).replaced == 1
+    monkeypatch.setattr(jobs, "analyse_articles", lambda articles: pytest.fail("extracted again"))
+    tally = ingest_records(connection, records, workers=1)
+    assert (tally.replaced, tally.unchanged) == (0, 4)
+    assert articles(connection)[-1].journal == "The Hive"
+
+
+def test_more_revisions_than_can_wait_are_all_applied(load, monkeypatch):
+    monkeypatch.setattr(planning, "_MOST_WAITING", 1)
+    first, second = ([Article(title, pmid=pmid) for pmid in (1, 2, 3)] for title in ("First", "Second"))
+    load(*first)
+    assert load(*second, first[0]) == [first[0], *second[1:]]
 
 
 def test_an_abstract_that_breaks_the_extractor_is_stored_and_can_be_extracted_later(connection, monkeypatch):
