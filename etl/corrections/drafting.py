@@ -4,7 +4,7 @@ import re
 
 from acres_db.errors import AcresError
 from acres_db.etl.corrections.anchors import SIDES, digest, locate
-from acres_db.etl.corrections.fields import FIELDS, FIGURES, check_figures, tidy
+from acres_db.etl.corrections.fields import FIELDS, FIGURES, check_estimate, check_figures, tidy
 from acres_db.etl.database import Connection
 from acres_db.etl.naming import comparison_names
 from acres_db.etl.rows import Row
@@ -12,6 +12,7 @@ from acres_db.trials.times import days_in
 from acres_db.vocabulary import is_patient_oriented
 
 _NAMED = ("outcome", *SIDES)
+_ESTIMATE = {"reported_kind", "reported_value", "reported_low", "reported_high"}
 _REPORTED = {"reported_kind", "reported_low", "reported_high", "reported_p"}
 _NUMBER = re.compile(r"(?<![\w.·])\d+(?:,\d{3})*(?:[.·]\d+)?")
 
@@ -34,6 +35,8 @@ def edited(connection: Connection, result: Row, changes: Row) -> Row:
     """The result with new values, and with everything that follows from them."""
     row = result | changes
     check_figures(row)
+    if _ESTIMATE & changes.keys():
+        check_estimate(row)
     _drop_outdated_percentages(connection, result, row, changes)
     if "timepoint" in changes:
         row["timepoint_days"] = days_in(row["timepoint"]) if row["timepoint"] else None

@@ -148,6 +148,19 @@ def check_figures(result: Row) -> None:
             raise AcresError(f"The {side} group needs a number of events or a percentage.")
 
 
+def check_estimate(result: Row) -> None:
+    value, low, high = (result[f"reported_{part}"] for part in ("value", "low", "high"))
+    given = [figure for figure in (value, low, high) if figure is not None]
+    if given and result["reported_kind"] is None:
+        raise AcresError("The reported estimate needs its kind, such as hazard ratio.")
+    if low is not None and high is not None and low > high:
+        raise AcresError(f"The reported interval's lower limit ({low:g}) is above its upper limit ({high:g}).")
+    if result["reported_kind"] == "risk difference" and any(abs(figure) > 1 for figure in given):
+        raise AcresError("Write a risk difference with a percent sign or as a fraction: 5% or 0.05.")
+    if result["reported_kind"] == "relative risk reduction" and any(figure > 1 for figure in given):
+        raise AcresError("Write a relative risk reduction with a percent sign or as a fraction: 25% or 0.25.")
+
+
 def _is_same_text(typed: str, shown: str) -> bool:
     """Saving as CSV in a Windows code page turns ≥ into = or ?, and that is no edit."""
     return len(typed) == len(shown) and all(

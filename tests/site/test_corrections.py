@@ -208,6 +208,10 @@ def test_a_stale_form_cannot_undo_a_later_correction(connection):
         ({"outcome": " "}, "Outcome is missing"),
         ({"outcome": "x" * 3000}, "limit"),
         ({"reported_p": "2"}, "such as 0.03"),
+        ({"reported_value": "0.7"}, "needs its kind"),
+        ({"reported_kind": "risk ratio", "reported_low": "0.9", "reported_high": "0.5"}, "above its upper limit"),
+        ({"reported_kind": "risk difference", "reported_value": "-5.5"}, "5% or 0.05"),
+        ({"reported_kind": "relative risk reduction", "reported_value": "25"}, "25% or 0.25"),
         ({"reviewer": ""}, "name is missing"),
     ],
 )

@@ -8,6 +8,7 @@ from site_helpers import SCRIPT, decide, load
 
 import acres_db
 from acres_db.etl.database import open_database
+from acres_db.etl.demonstration import TRIALS
 
 
 @pytest.fixture
@@ -107,6 +108,23 @@ def test_csv_as_a_european_excel_saves_it(sample_db, acres, tmp_path):
         )
     assert acres("review", "import", path).exit_code == 0
     assert stored(acres, "SELECT outcome FROM corrections") == [("étourdissement",)]
+
+
+def test_a_sheets_edit_outlasts_the_real_extractor_and_a_revised_abstract(acres, tmp_path):
+    record, path = tmp_path / "cibis.nbib", tmp_path / "review.xlsx"
+    text = TRIALS.read_text(encoding="utf-8").partition("\n\n")[0]
+    record.write_text(text, encoding="utf-8")
+    acres("ingest", record)
+    acres("review", "export", path)
+    edit(path, {2: {"treatment_events": 100}})
+    acres("review", "import", path)
+    deaths = "SELECT treatment_events, nnt, abstract_changed FROM comparisons WHERE comparator_events = 228"
+    for command in (("ingest", record), ("reextract", "--all")):
+        assert acres(*command).exit_code == 0
+        assert stored(acres, deaths) == [(100, 11, False)]
+    record.write_text(text.replace("METHODS:", "AIM: To save lives. METHODS:").replace("156 pat", "157 pat"), "utf-8")
+    acres("ingest", record)
+    assert stored(acres, deaths) == [(100, 11, True)]
 
 
 def test_text_in_a_sheet_is_never_a_formula(sheet):
