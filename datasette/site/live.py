@@ -15,7 +15,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from acres_db.errors import AcresError
 from acres_db.etl.corrections.saving import Decision, save_decisions
 from acres_db.etl.database import Connection, DatabaseLocked, open_database
 from acres_db.etl.questions.asking import ask, refresh_questions
@@ -197,7 +196,7 @@ class LiveSnapshot:
                     self.problem = None
             except (DatabaseLocked, FileNotFoundError, _Stopped):
                 continue
-            except (AcresError, OSError) as error:
+            except Exception as error:  # or the pages would promise for ever to catch up
                 failed, self.problem = seen, str(error)
                 log.warning("The site cannot follow the database: %s", error)
 

@@ -36,10 +36,7 @@ _OUTDATED_QUESTIONS = """
             WHERE cited.question_id = q.question_id)
     )
 """
-_HOLDINGS = """
-    SELECT min(year), max(year), count(*) FILTER (design = 'randomized trial'), count(*) FILTER (retracted)
-    FROM articles
-"""
+_HOLDINGS = "SELECT min(year), max(year), count(*) FILTER (design = 'randomized trial') FROM articles"
 
 
 def stamp(database: Path) -> str:
@@ -78,7 +75,7 @@ def build_snapshot(
         loaded = last_changed(connection)
         save_facts(
             snapshot,
-            **dict(zip(("first_year", "last_year", "trials", "retracted"), holdings, strict=True)),
+            **dict(zip(("first_year", "last_year", "trials"), holdings, strict=True)),
             loaded_on=loaded and loaded.date().isoformat(),
             built_on=datetime.now(UTC).date().isoformat(),
             has_abstracts=abstracts,

@@ -47,7 +47,7 @@ TABLES = {
     "comparisons": Layout(
         "Results with NNT",
         "article_id outcome timepoint treatment comparator treatment_risk comparator_risk arr nnt nnh nnt_interval "
-        "confidence hidden_because",
+        "confidence",
         key="comparison_id",
         links=_ARTICLE | {"study_id": "studies", "correction_id": "corrections"},
         facets="outcome_name treatment_agents trusted significant",

@@ -121,6 +121,7 @@ def test_ranking_has_the_defaults_of_the_named_query_and_counts_what_it_hides(re
         ("year_from=2001&year_to=2004", {2}),
         ("size=2,000", {1, 2}),
         ("patient_oriented=1", {1, 2, 3, 4, 5}),
+        ("patient_oriented=0&all=0", {1, 2, 3, 4, 5, 10}),
         ("design=cohort+study", set()),
         ("condition_is=angina&treatment_is=aspirin", {4}),
         ("treatment=' OR 1=1 --", set()),
@@ -171,6 +172,27 @@ def test_trial_page(reader):
     assert outside == ["https://pubmed.ncbi.nlm.nih.gov/1/", "https://clinicaltrials.gov/study/NCT00000001"]
 
 
+def test_a_trial_with_many_results_opens_with_a_summary_that_puts_trusted_ones_first(db):
+    doubtful = result("rash", (30, 100), (10, 100), confidence=0.5)
+    load(db, trial(1, doubtful, result("death", (10, 100), (30, 100)), result("gout", (10, 100), (11, 100))))
+    visitor = Visitor(db)
+    page = visitor.page("/trial/1")
+    visitor.close()
+    rows = page.find_class("overview")[0].xpath("tbody/tr")
+    assert [(row.findtext(".//a"), row[2].text_content()) for row in rows] == [
+        ("Death", "NNT 5"),
+        ("Gout", "no clear difference"),
+        ("Rash", "NNH 5"),
+    ]
+    assert [page.get_element_by_id(row.find(".//a").get("href")[1:]) for row in rows] == page.find_class("result")
+
+
+def test_only_results_that_can_be_believed_are_coloured(reader):
+    coloured = reader.page("/rank?all=1").xpath("//*[contains(@class, 'benefit')]//td[@class='what']/a/strong/text()")
+    assert "Aspirin" in coloured and not {"Warfarin", "Heparin", "Ginkgo"} & set(coloured)
+    assert texts(reader.page("/evidence/comparisons?pmid=9"), "tag") == ["Retracted"]
+
+
 def test_doubtful_results_say_so(reader):
     assert "Not trusted" in texts(reader.page("/trial/6"), "untrusted")[0]
     assert texts(reader.page("/trial/7"), "in-words")[0].startswith("No clear difference was shown")
@@ -186,7 +208,19 @@ def test_doubtful_results_say_so(reader):
         ({"timepoint": "Day 28"}, "one fewer had nausea at day 28."),
         ({"timepoint": None, "outcome": "30-day mortality", "outcome_name": "mortality"}, "died (30-day mortality)."),
         ({"significant": None}, "whether this is more than chance."),
-        ({"nnt": None}, "The rate of nausea at 2 hours was 10.0% with A and 30.0% with placebo."),
+        ({"nnt": None}, "10.0% of those given A and 30.0% of those given placebo had nausea at 2 hours."),
+        (
+            {"significant": 0},
+            "was shown: 10.0% of those given A and 30.0% of those given placebo had nausea at 2 hours.",
+        ),
+        (
+            {"nnt": 2, "comparator_risk": 0.97},
+            "100 people given A rather than placebo, 87 fewer had nausea at 2 hours.",
+        ),
+        ({"nnt": 2, "treatment_risk": 0.9, "outcome_name": "survival"}, "60 more were alive at 2 hours."),
+        ({"outcome": "Stopped treatment", "timepoint": "4-week"}, "one fewer stopped treatment at 4 weeks."),
+        ({"outcome": "pain was relieved"}, "one fewer had the outcome “pain was relieved” at 2 hours."),
+        ({"outcome": "bleeding", "timepoint": "first 14 days"}, "one fewer had bleeding in the first 14 days."),
     ],
 )
 def test_plain_sentence(changes, ending):
@@ -194,6 +228,18 @@ def test_plain_sentence(changes, ending):
     row |= {"timepoint": "2 hours", "timepoint_days": 0.08, "timepoint_source": "result", "subgroup": None}
     row |= {"nnt": 5, "nnh": None, "treatment_risk": 0.1, "comparator_risk": 0.3, "significant": 1, "counts_people": 1}
     assert plain_sentence(row | changes).endswith(ending)
+
+
+def test_a_missing_total_and_a_test_at_odds_with_the_interval_are_explained(reviewer):
+    assert not texts(reviewer.page("/trial/2"), "caution")
+    for changes, caution in (
+        ({"reported_p": "0.2"}, "disagree on significance"),
+        ({"treatment_total": "", "treatment_percent": "10"}, "total was not found"),
+    ):
+        address, values = reviewer.correction_form(2)
+        reviewer.post(address, values | changes | {"action": "edit"})
+        [shown] = texts(reviewer.page("/trial/2"), "caution")
+        assert caution in shown
 
 
 def test_icon_array_never_exceeds_a_hundred():

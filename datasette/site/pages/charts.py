@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from .formatting import percent
+from .formatting import per_hundred, percent
 from .snapshot import Row
-from .wording import tone
 
 _ICON_WIDTH, _ICON_HEIGHT = 12, 17
 _PLOT_WIDTH, _PLOT_MARGIN = 200, 16
@@ -27,8 +26,8 @@ class Hundred:
         risks = result["treatment_risk"], result["comparator_risk"]
         if None in risks:
             return None
-        changed = int(100 * abs(risks[0] - risks[1]) + 0.5 + 1e-9)
-        return cls(min(int(100 * min(risks) + 0.5), 100 - changed), changed, risks[0] < risks[1])
+        changed = per_hundred(abs(risks[0] - risks[1]))
+        return cls(min(per_hundred(min(risks)), 100 - changed), changed, risks[0] < risks[1])
 
     @property
     def neither(self) -> int:
@@ -73,7 +72,7 @@ class Axis:
                 shapes.append(f'<text x="{self._x(end)}" y="28">{text}</text>')
         interval = "no interval" if low is None else f"95% interval {percent(low)} to {percent(high)}"
         return Markup(
-            f'<svg class="plot {tone(result)}" viewBox="0 0 {_PLOT_WIDTH} 30" role="img" '
+            f'<svg class="plot" viewBox="0 0 {_PLOT_WIDTH} 30" role="img" '
             f'aria-label="ARR {percent(arr)}, {interval}">{"".join(shapes)}</svg>'
         )
 

@@ -24,8 +24,7 @@ _LABELS = {
     "registry_ids": "Registry IDs",
     "mesh": "MeSH",
     "words": "As written",
-    "include_nonsignificant": "Include non-significant",
-    "include_nonrandomized": "Include non-randomized",
+    "min_confidence": "Lowest confidence",
 }
 _CAPITALS = {"arr", "nnt", "nnh", "pmid", "doi", "id", "p"}
 _FRACTIONS = {"arr", "arr_low", "arr_high", "i_squared", "pooled_weight"}
@@ -50,6 +49,11 @@ def percent(fraction: float | None, unit: str = "%") -> str:
         return ""
     digits = 2 if 0 < abs(fraction) < 0.001 else 1
     return f"{100 * fraction:.{digits}f}{unit}".replace("-", "−")
+
+
+def per_hundred(fraction: float) -> int:
+    """A half rounds up."""
+    return int(100 * fraction + 0.5 + 1e-9)
 
 
 def number(value: float | None) -> str:

@@ -1,6 +1,7 @@
 """The Datasette hooks that add the pages."""
 
 import json
+import sqlite3
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from typing import Any
@@ -14,11 +15,11 @@ from . import formatting, wording
 from .questions import question_page, questions_page
 from .ranking import ranking_page
 from .search import home_page, search_page
-from .snapshot import DATABASE, Row, config, facts
+from .snapshot import DATABASE, Row, config, facts, is_on
 from .tables import cell, query_page, sql_download, table_download
 from .trial import trial_page
 
-__all__ = ["extra_template_vars", "prepare_jinja2_environment", "register_routes", "render_cell"]
+__all__ = ["extra_template_vars", "prepare_connection", "prepare_jinja2_environment", "register_routes", "render_cell"]
 
 View = Callable[[Datasette, Request], Awaitable[Response]]
 _EXTENSION = r"\.(?P<extension>csv|json)"
@@ -45,6 +46,12 @@ def register_routes(datasette: Datasette) -> list[tuple[str, View]]:
 
 
 @hookimpl
+def prepare_connection(conn: sqlite3.Connection) -> None:
+    """A filter under a facet reads rows out of order, which is slow through SQLite's small cache."""
+    conn.execute(f"PRAGMA mmap_size = {2**30}")
+
+
+@hookimpl
 def prepare_jinja2_environment(env: Environment, datasette: Datasette) -> None:
     for name in ("capital", "citation", "confidence", "counted", "day", "label", "number", "percent", "pubmed_url"):
         env.filters[name] = getattr(formatting, name)
@@ -52,6 +59,7 @@ def prepare_jinja2_environment(env: Environment, datasette: Datasette) -> None:
     env.filters |= {"plain_sentence": wording.plain_sentence, "tone": wording.tone, "cautions": wording.cautions}
     env.globals |= {
         "cell_text": formatting.cell_text,
+        "is_on": is_on,
         "with_arguments": formatting.with_arguments,
         "site": config(datasette),
     }

@@ -9,7 +9,7 @@ from datasette.utils.asgi import Request
 from .charts import Axis
 from .downloads import download
 from .formatting import label
-from .snapshot import PAGE_SIZE, Row, config, fetch, page, page_number, whole_number
+from .snapshot import PAGE_SIZE, Row, config, fetch, is_on, page, page_number, whole_number
 
 _FACET_SIZE = 8
 _WORDS = ("condition", "treatment", "outcome")
@@ -19,7 +19,6 @@ _EXACT = {
     "condition_is": "instr('; ' || conditions || '; ', '; ' || :condition_is || '; ')",
     "treatment_is": "treatment_agents = :treatment_is",
     "outcome_is": "outcome_name = :outcome_is",
-    "patient_oriented": "orientation = 'patient'",
 }
 _FACETS = {"condition": "conditions", "treatment": "treatment_agents", "outcome": "outcome_name"}
 _DOWNLOADED = (
@@ -27,13 +26,16 @@ _DOWNLOADED = (
     "treatment_total, treatment_risk, comparator_events, comparator_total, comparator_risk, arr, arr_low, arr_high, "
     "interval_approximate, significant, confidence, hidden_because, participants, year, pmid, article_id, sentence"
 )
+# Only a reviewer can give a result to an article of another design.
+_DESIGNS = "SELECT 'randomized trial' AS design UNION SELECT design FROM comparisons WHERE review > ''"
 
 
 async def ranking_page(datasette: Datasette, request: Request) -> Response:
     measure = "nnh" if request.args.get("by") == "nnh" else "nnt"
     tests, values, problems = _filters(datasette, request)
     matching = " AND ".join([f"FROM comparisons WHERE {measure} IS NOT NULL", *tests])
-    shown = matching if request.args.get("all") else f"{matching} AND hidden_because IS NULL"
+    everything = is_on(request, "all")
+    shown = matching if everything else f"{matching} AND hidden_because IS NULL"
     order = f"ORDER BY {measure}, abs(arr) DESC, comparison_id"
     if extension := request.url_vars.get("extension"):
         sql = f"SELECT {_DOWNLOADED} {shown} {order}"
@@ -43,12 +45,12 @@ async def ranking_page(datasette: Datasette, request: Request) -> Response:
         datasette, f"SELECT hidden_because, count(*) AS n {matching} GROUP BY 1 ORDER BY 2 DESC", values
     )
     hidden = {row["hidden_because"]: row["n"] for row in counts}
-    total = hidden.pop(None, 0) + (sum(hidden.values()) if request.args.get("all") else 0)
+    total = hidden.pop(None, 0) + (sum(hidden.values()) if everything else 0)
     number = page_number(request)
     window = f"SELECT comparison_id {shown} {order} LIMIT {PAGE_SIZE} OFFSET {(number - 1) * PAGE_SIZE}"
     results = await fetch(
         datasette,
-        f"""SELECT c.*, a.acronym, a.authors FROM comparisons c JOIN articles a USING (article_id)
+        f"""SELECT c.*, a.acronym FROM comparisons c JOIN articles a USING (article_id)
         WHERE comparison_id IN ({window}) {order}""",
         values,
     )
@@ -60,15 +62,12 @@ async def ranking_page(datasette: Datasette, request: Request) -> Response:
         results=results,
         axis=Axis.of(results),
         hidden=hidden,
+        everything=everything,
         problems=problems,
         facets={name: await _facet(datasette, column, shown, values) for name, column in _FACETS.items()},
         designs=await fetch(datasette, _DESIGNS),
         paging={"number": number, "size": PAGE_SIZE, "total": total},
     )
-
-
-# Only a reviewer can give a result to an article of another design.
-_DESIGNS = "SELECT 'randomized trial' AS design UNION SELECT design FROM comparisons WHERE review > ''"
 
 
 def _filters(datasette: Datasette, request: Request) -> tuple[list[str], Row, list[str]]:
@@ -80,7 +79,10 @@ def _filters(datasette: Datasette, request: Request) -> tuple[list[str], Row, li
         typed, values[name] = values[name], whole_number(values[name])
         if values[name] is None:
             problems.append(f"{label(name)} must be a whole number, not “{typed}”.")
-    return [f"({known[name]})" for name in values], values, problems
+    tests = [f"({known[name]})" for name in values]
+    if is_on(request, "patient_oriented"):
+        tests.append("orientation = 'patient'")
+    return tests, values, problems
 
 
 async def _facet(datasette: Datasette, column: str, shown: str, values: Row) -> list[tuple[str, int]]:

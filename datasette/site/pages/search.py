@@ -6,7 +6,7 @@ from datasette import Response
 from datasette.app import Datasette
 from datasette.utils.asgi import Request
 
-from .snapshot import Row, config, fetch, fetch_one, page, page_number, whole_number
+from .snapshot import Row, config, fetch, fetch_one, is_on, page, page_number, whole_number
 
 PAGE_SIZE = 20
 _MOST_WORDS = 30
@@ -29,8 +29,8 @@ _RANKED = """
 _COUNT = "SELECT count(*) AS hits FROM articles_fts WHERE articles_fts MATCH :match {only}"
 _WITH_RESULTS = "AND EXISTS (SELECT 1 FROM comparisons WHERE article_id = articles_fts.rowid)"
 _HIT = """
-    SELECT article_id, title, authors, journal, year, volume, issue, pages, design, participants, retracted, acronym,
-        (SELECT count(*) FROM comparisons WHERE article_id = :article_id) AS results
+    SELECT article_id, pmid, title, authors, journal, year, volume, issue, pages, design, participants, retracted,
+        acronym, (SELECT count(*) FROM comparisons WHERE article_id = :article_id) AS results
     FROM articles WHERE article_id = :article_id
 """
 _MAIN_RESULT = """
@@ -63,7 +63,7 @@ async def search_page(datasette: Datasette, request: Request) -> Response:
     pmid = whole_number(re.sub(r"(?i)^pmid:?", "", words))
     if article := await fetch_one(datasette, "SELECT article_id FROM articles WHERE pmid = ?", [pmid]):
         return Response.redirect(datasette.urls.path(f"/trial/{article['article_id']}"))
-    only = _WITH_RESULTS if request.args.get("results") else ""
+    only = _WITH_RESULTS if is_on(request, "results") else ""
     terms = await _terms(datasette, words)
     total, match, all_words = 0, "", True
     for joiner in (" AND ", " OR ")[: len(terms)]:

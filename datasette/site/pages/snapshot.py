@@ -52,5 +52,9 @@ def whole_number(text: str | None) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) < 17 and int(digits) < LARGEST_INTEGER else None
 
 
+def is_on(request: Request, switch: str) -> bool:
+    return request.args.get(switch, "").strip().lower() not in ("", "0", "no", "false", "off")
+
+
 def page_number(request: Request) -> int:
     return min(whole_number(request.args.get("page")) or 1, 10**6)

@@ -12,7 +12,7 @@ from datasette.utils.asgi import BadRequest, Request
 from markupsafe import Markup
 
 from .downloads import download
-from .formatting import cell_text, pubmed_url, with_arguments
+from .formatting import cell_text, label, pubmed_url, with_arguments
 from .snapshot import DATABASE, PAGE_SIZE, Row, config, fetch, page, page_number
 
 _ARTICLE_COLUMNS = ("article_id", "main_article_id")
@@ -25,7 +25,7 @@ async def query_page(datasette: Datasette, request: Request) -> Response:
     sql = (await datasette.get_canned_query(DATABASE, name, request.actor))["sql"]
     values = {parameter["name"]: request.args.get(parameter["name"], "") for parameter in query["parameters"]}
     problems = [
-        f"{parameter['name']} must be a number{' from 0 to 1' if parameter['name'] == 'min_confidence' else ''}."
+        f"{label(parameter['name'])} must be a number{' from 0 to 1' if parameter['name'] == 'min_confidence' else ''}."
         for parameter in query["parameters"]
         if parameter["kind"] == "number" and not _is_number(parameter["name"], values[parameter["name"]])
     ]

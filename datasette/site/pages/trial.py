@@ -18,7 +18,8 @@ _INLINE_HEADING = re.compile(r"(?:^|(?<=[.)] ))[A-Z]{3}[A-Z ,/&]{1,40}:(?= [A-Z\
 _PARTS = {
     "results": """SELECT c.*, fix.reviewer, fix.reviewed_at, fix.note, fix.carried_from, fix.result_key
         FROM comparisons c LEFT JOIN corrections fix USING (correction_id) WHERE c.article_id = :article_id
-        ORDER BY c.subgroup IS NOT NULL, NOT c.is_primary, c.sentence_start, c.treatment_start, c.comparator_start""",
+        ORDER BY NOT c.trusted, c.subgroup IS NOT NULL, NOT c.is_primary,
+            c.sentence_start, c.treatment_start, c.comparator_start""",
     "rejected": "SELECT * FROM corrections WHERE article_id = :article_id AND action = 'reject'",
     "reports": "SELECT * FROM trial_reports WHERE article_id = :article_id",
     "conditions": "SELECT * FROM conditions WHERE article_id = :article_id",
