@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from acres_db.etl.corrections.anchors import relocate
 from acres_db.etl.database import Connection, transaction
 from acres_db.etl.ranking import invalidate
-from acres_db.etl.rows import any_of, encode_rows, insert_encoded
+from acres_db.etl.rows import any_of_many, encode_rows, insert_encoded
 
 RETRACTION_NOTICE_LINKS = ("RetractionOf", "RetractedandRepublishedFrom")
 ARTICLE_TABLES = (
@@ -65,7 +65,7 @@ class Loader:
                 invalidate(connection, remove)
             for table in ARTICLE_TABLES:
                 if remove:
-                    connection.execute(f"DELETE FROM {table} WHERE article_id IN {any_of(remove)}")
+                    connection.execute(f"DELETE FROM {table} WHERE article_id IN {any_of_many(remove)}")
                 batches = [some.rows[table] for some in prepared if table in some.rows]
                 if table == "terms":
                     connection.execute(_INSERT_TERMS, [batches])

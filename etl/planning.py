@@ -1,7 +1,7 @@
 """Decide, in file order, what a batch of records does to the stored articles."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from acres_db.article import Article
@@ -9,7 +9,7 @@ from acres_db.etl.database import Connection
 from acres_db.etl.keys import new_article_id, title_key
 from acres_db.etl.merging import FROM_PUBMED, merge, overlap, same_by_doi, same_by_title
 from acres_db.etl.readers import Deletion, Rejected
-from acres_db.etl.rows import any_of
+from acres_db.etl.rows import any_of_many
 from acres_db.etl.stored import stored_articles
 from acres_db.etl.tally import Tally
 
@@ -73,15 +73,15 @@ def _candidates(connection: Connection, items: Sequence[Item]) -> set[int]:
     """The stored articles that may be copies of these records, or that hold a key that one of them would take."""
     articles = [item.article if isinstance(item, Unwanted) else item for item in items]
     pmids = [item.pmid for item in articles if isinstance(item, Article | Deletion) and item.pmid is not None]
-    found = connection.execute(f"SELECT article_id FROM articles WHERE pmid IN {any_of(pmids)}").fetchall()
+    found = connection.execute(f"SELECT article_id FROM articles WHERE pmid IN {any_of_many(pmids)}").fetchall()
     records = [item for item in articles if isinstance(item, Article)]
     among = "true" if any(record.pmid is None for record in records) else "pmid IS NULL"
     if connection.execute(f"SELECT 1 FROM articles WHERE {among} LIMIT 1").fetchall():
         found += connection.execute(
             f"""SELECT article_id FROM articles WHERE {among} AND (
                 doi IN (SELECT unnest(?::VARCHAR[]))
-                OR title_key IN {any_of(filter(None, map(title_key, records)))}
-                OR article_id IN {any_of(map(new_article_id, records))})""",
+                OR title_key IN {any_of_many(filter(None, map(title_key, records)))}
+                OR article_id IN {any_of_many(map(new_article_id, records))})""",
             [[record.doi for record in records if record.doi]],
         ).fetchall()
     return {article_id for (article_id,) in found}
@@ -147,13 +147,12 @@ class _Catalog:
     def _copies(self, record: Article) -> list[int]:
         """The article that the record is a copy of, then any others that it shows to be the same article."""
         same_pmid = [key for key, _ in self._under("pmid", record.pmid)]
-        by_doi = [(key, found) for key, found in self._under("doi", record.doi) if same_by_doi(found, record)]
-        titled = [pair for pair in self._under("title", title_key(record)) if record.pmid is None or not pair[1].pmid]
-        by_title = [(key, found) for key, found in titled if same_by_title(found, record)]
-        if record.pmid is None:
-            return _closest(by_doi or by_title, record)
-        # Two different PMIDs are never one article.
-        return same_pmid + _closest([pair for pair in by_doi if pair[1].pmid is None] or by_title, record)
+        for kind, value, same in (("doi", record.doi, same_by_doi), ("title", title_key(record), same_by_title)):
+            # Two different PMIDs are never one article.
+            others = [pair for pair in self._under(kind, value) if None in (record.pmid, pair[1].pmid)]
+            if alike := [(key, found) for key, found in others if same(found, record)]:
+                return [*same_pmid, _closest(alike, record)]
+        return same_pmid
 
     def _under(self, kind: str, value: object) -> list[tuple[int, Article]]:
         keys = self._index.get((kind, value), ()) if value is not None else ()
@@ -165,9 +164,10 @@ class _Catalog:
             self._index[entry].add(key)
 
 
-def _closest(candidates: Iterable[tuple[int, Article]], record: Article) -> list[int]:
+def _closest(candidates: Sequence[tuple[int, Article]], record: Article) -> int:
     def likeness(candidate: tuple[int, Article]) -> tuple[bool, float, float]:
         found = candidate[1]
         return found == record, overlap(found.title, record.title), overlap(found.abstract, record.abstract)
 
-    return [key for key, _ in sorted(candidates, key=likeness, reverse=True)[:1]]
+    key, _ = max(candidates, key=likeness) if len(candidates) > 1 else candidates[0]
+    return key

@@ -69,3 +69,11 @@ def insert_encoded(connection: Connection, table: str, batches: Iterable[str], c
 def any_of(values: Iterable[int]) -> str:
     """Integers as an SQL list for IN. DuckDB skips row groups by literals, and binds long lists slowly."""
     return f"({', '.join(str(int(value)) for value in values) or 'NULL'})"
+
+
+def any_of_many(values: Iterable[int]) -> str:
+    """The same as a subquery, for a long list and one table; a view needs the literals to skip rows.
+
+    Given literal primary keys, DuckDB fetches each row through the index, which is many times slower than a scan.
+    """
+    return f"(SELECT unnest('{[int(value) for value in values]}'::BIGINT[]))"

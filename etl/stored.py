@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from acres_db.article import Article, Link, Section
 from acres_db.etl.database import Connection
-from acres_db.etl.rows import any_of, fetch_dicts
+from acres_db.etl.rows import any_of_many, fetch_dicts
 
 RECORD_COLUMNS = tuple(name for name in Article.__dataclass_fields__ if name not in ("sections", "links"))
 
@@ -13,7 +13,7 @@ RECORD_COLUMNS = tuple(name for name in Article.__dataclass_fields__ if name not
 def stored_articles(connection: Connection, article_ids: Iterable[int]) -> dict[int, Article]:
     if not (ids := list(article_ids)):
         return {}
-    wanted = f"article_id IN {any_of(ids)}"
+    wanted = f"article_id IN {any_of_many(ids)}"
     links = defaultdict(list)
     sql = f"SELECT article_id, kind, pmid FROM article_links WHERE {wanted} ORDER BY position"
     for article_id, kind, pmid in connection.execute(sql).fetchall():
