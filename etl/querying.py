@@ -2,9 +2,10 @@
 
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import count
 
 import duckdb
 
@@ -73,7 +74,7 @@ def _run_own(connection: Connection, sql: str, parameters: Mapping[str, object])
         statements = connection.extract_statements(dollar_parameters(sql, parameters))
         if len(statements) != 1:
             raise AcresError(f"Give one SQL statement, not {len(statements)}.")
-        return fetch_table(connection, statements[0].query, dict(parameters) or None)
+        table = fetch_table(connection, statements[0].query, dict(parameters) or None)
     except (duckdb.InterruptException, duckdb.FatalException):
         raise
     except duckdb.Error as error:
@@ -82,4 +83,15 @@ def _run_own(connection: Connection, sql: str, parameters: Mapping[str, object])
                 "Queries are read-only, and see no file but the database. "
                 "To save a result, use --format csv and redirect it."
             ) from error
-        raise AcresError(f"The SQL failed. {str(error).strip()}") from error
+        hint = "\nGive each :name a value with -p NAME VALUE." * ('syntax error at or near ":"' in str(error))
+        raise AcresError(f"The SQL failed. {str(error).strip()}{hint}") from error
+    return Table(_distinct_names(table.columns), table.rows)
+
+
+def _distinct_names(columns: Sequence[str]) -> list[str]:
+    """A join often gives two columns of one name, and a JSON object would keep only the last."""
+    names: list[str] = []
+    for column in columns:
+        numbered = (name for number in count(1) if (name := f"{column}_{number}") not in (*columns, *names))
+        names.append(next(numbered) if column in names else column)
+    return names

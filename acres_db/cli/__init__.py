@@ -1,7 +1,8 @@
 """The `acres` command. Each subcommand is the function of its name in the module of its name."""
 
+import io
+import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -30,10 +31,10 @@ INTERRUPTED = 130
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(f"{__name__}.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
         return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
 
@@ -56,3 +57,6 @@ class Commands(click.Group):
 @click.version_option(__version__, prog_name="acres-db")
 def main() -> None:
     """Turn Medline abstracts into a database of trial results that you can query, question and publish."""
+    # Results hold signs such as ∞, which Windows's encoding for files and pipes lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

@@ -3,6 +3,8 @@ import io
 import json
 import re
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 from builders import result, store, trial
@@ -178,6 +180,17 @@ def test_own_sql_with_a_parameter(acres, trials):
     assert json.loads(ran.stdout) == [{"pmid": 7, "authors": [], "text": ":year"}]
 
 
+def test_columns_of_one_name_are_all_kept(acres):
+    ran = acres("query", "SELECT 1 AS n, 2 AS n, 3 AS n_1", "--format", "json")
+    assert json.loads(ran.stdout) == [{"n": 1, "n_2": 2, "n_1": 3}]
+
+
+def test_redirected_output_is_utf8_whatever_the_locale(db, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "acres_db", "query", "SELECT chr(8734) AS n", "--format", "csv", "--db", db]
+    assert subprocess.check_output(command).decode().split() == ["n", "∞"]
+
+
 def test_csv_keeps_a_formula_as_text_and_a_negative_number_as_a_number(acres, trials):
     ran = acres("query", "SELECT treatment, -1 FROM comparisons WHERE pmid = 9", "--format", "csv", "--db", trials)
     assert list(csv.reader(io.StringIO(ran.stdout)))[1] == ["'=ramipril", "-1"]
@@ -196,7 +209,7 @@ def test_a_limit_says_how_many_rows_there_are(acres, trials):
         (["SELECT nope FROM articles"], "nope"),
         (["DELETE FROM articles"], "read-only"),
         (["SELECT 1; DROP TABLE articles"], "one SQL statement"),
-        (["SELECT :missing"], "SQL failed"),
+        (["SELECT :missing"], "-p NAME VALUE"),
         (["rank_by_nt"], "Did you mean rank_by_nnt"),
         (["rank_by_nnt", "-p", "drug", "x"], "no parameter drug"),
         (["rank_by_nnt", "-p", "min_confidence", "90"], "from 0 to 1"),
