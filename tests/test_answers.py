@@ -122,6 +122,10 @@ def test_a_drug_gets_no_credit_for_its_class_or_for_a_combination(connection):
     assert (advice.verdict, advice.pmids) == ("no difference shown", [2])
 
 
+def test_a_class_finds_a_drug_that_is_known_by_its_stem_alone(connection):
+    assert sorted(first(connection, works(1), works(2, treatment="bucindolol")).pmids) == [1, 2]
+
+
 def test_adding_a_drug_to_another_tests_the_added_drug(connection):
     store(connection, works(1, treatment="bisoprolol plus enalapril", comparator="enalapril alone"))
     assert ask(connection, QUESTION)[0].recommendations[0].verdict == "favoured"
@@ -236,6 +240,54 @@ def test_a_sentence_about_a_third_group_is_no_finding(connection, yardstick, exp
     article = replace(analysis.document.article, sections=(Section(None, analysis.document.abstract + said),))
     analysis = appraised(Document(article), analysis.design, analysis.report)
     assert first(connection, analysis, question="Does celecoxib reduce pain in arthritis?").verdict == expected
+
+
+def worded(pmid, sentence, size=500):
+    """A trial of celecoxib whose result on pain is given only in words."""
+    analysis = sized(pmid, 50, 51, size + pmid, treatment="celecoxib", condition="arthritis")
+    article = replace(analysis.document.article, sections=(Section(None, f"{analysis.document.abstract} {sentence}"),))
+    return appraised(Document(article), analysis.design, analysis.report)
+
+
+ON_PAIN = "Does celecoxib reduce pain in arthritis?"
+LESS_PAIN = "Pain was significantly lower with celecoxib than with placebo (P < 0.001). Celecoxib is effective."
+DOUBTFUL_HARM = "Pain was more common with celecoxib. In conclusion, celecoxib is safe and effective."
+
+
+def test_one_doubtful_reading_of_words_carries_no_verdict(connection):
+    assert first(connection, worded(1, DOUBTFUL_HARM), question=ON_PAIN).verdict == "insufficient"
+
+
+def test_a_doubtful_reading_does_not_make_sure_ones_conflict(connection):
+    advice = first(connection, worded(1, LESS_PAIN), worded(2, DOUBTFUL_HARM, size=5000), question=ON_PAIN)
+    assert (advice.verdict, advice.pmids) == ("favoured", [1])
+    assert "doubtful" in advice.findings[1].note
+
+
+def test_naming_the_outcome_is_not_showing_no_difference(connection):
+    advice = first(connection, worded(1, "Pain was recorded daily, as was heart failure."), question=ON_PAIN)
+    assert advice.verdict == "insufficient"
+
+
+def test_the_report_with_the_figures_speaks_for_its_trial(connection):
+    commentary = worded(1, "Pain did not differ between the groups.")
+    article = replace(commentary.document.article, registry_ids=("NCT00000001",), year=1999)
+    commentary = appraised(Document(article), commentary.design, commentary.report)
+    main = sized(2, 50, 120, 501, "pain", treatment="celecoxib", condition="arthritis", registry_ids=("NCT00000001",))
+    advice = first(connection, commentary, main, question=ON_PAIN)
+    assert (advice.verdict, advice.pmids) == ("favoured", [2])
+
+
+def test_fatal_cases_do_not_stand_in_for_all_cases(connection):
+    major = result("major bleeding in hospital", (129, 5001), (70, 5001))
+    analysis = sized(1, 7, 8, 5001, "fatal bleeding", [major], treatment="aspirin")
+    assert first(connection, analysis, question="Does aspirin cause bleeding?").verdict == "harmful"
+
+
+def test_a_group_may_have_a_shorter_name_than_the_question_gives_it(connection):
+    analysis = works(1, treatment="hydrotherapy", title="Weekly supervised hydrotherapy sessions in heart failure")
+    question = "Do weekly supervised hydrotherapy sessions reduce mortality in heart failure?"
+    assert first(connection, analysis, question=question).verdict == "favoured"
 
 
 def test_the_absence_of_a_harm_is_not_grade_a(connection):

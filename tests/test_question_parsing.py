@@ -18,6 +18,7 @@ Compared with placebo, does aspirin relieve headache at 2 hours? = treatment | h
 Is pain higher, lower, or the same when comparing ice to heat in sprains? = treatment | sprains | ice | heat | pain
 Is there a difference in pain between ice and heat? = treatment | | ice | heat | pain
 Does carvedilol reduce mortality more than metoprolol? = treatment | | carvedilol | metoprolol | mortality
+Is digoxin better than placebo for mortality in CHF? = treatment | CHF | digoxin | placebo | mortality
 Is rivaroxaban as effective as warfarin in AF? = treatment | AF | rivaroxaban | warfarin |
 Which is better for migraine, sumatriptan or rizatriptan? = treatment | migraine | sumatriptan | rizatriptan |
 Does early versus late tracheostomy reduce mortality? = treatment | | early tracheostomy | late tracheostomy | mortality

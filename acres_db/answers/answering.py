@@ -38,6 +38,9 @@ def appraise_candidates(
             open_to_doubt.add(key)
             reasons[key] = _outclassed(search, candidate, included) or screening.off_question(search, candidate)
             included[_tier(candidate)] += not reasons[key]
+    if all(reasons.values()):
+        doubted = [candidate for candidate in candidates if candidate.source.article_id in open_to_doubt]
+        reasons |= {c.source.article_id: None for c in doubted if screening.is_close(search, c)}
     evidence = [candidate for candidate in candidates if not reasons[candidate.source.article_id]]
 
     is_of_treatment = search.question.purpose == "treatment"

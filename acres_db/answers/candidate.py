@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from acres_db.answers.answer import Source
 from acres_db.answers.matching import Element, Need, Passage
 from acres_db.text.document import Document
+from acres_db.trials.report import Role
 from acres_db.vocabulary import section_category
 
 Comparison = Mapping[str, Any]  # a row of the view `comparisons`
@@ -26,7 +27,7 @@ _STATES_AIM = re.compile(
 
 class Arm(NamedTuple):
     words: str
-    role: str
+    role: Role
 
 
 class NamedOutcome(NamedTuple):
@@ -46,6 +47,7 @@ class Candidate:
     acronym: str | None = None
     retracted: bool = False
     main_report: bool = True  # of its study
+    study_size: int = 0  # as its main report gives it
     secondary_report: bool = False
     noninferiority: bool = False
     sentence_classes: Sequence[str] = ()
@@ -60,6 +62,9 @@ class Candidate:
         """1 for randomized trials and systematic reviews, 2 for other controlled studies, 3 for the rest."""
         design = self.source.design
         return 1 if design == TRIAL or design in REVIEWS else 2 if design in CONTROLLED else 3
+
+    def role_of(self, group: str | None) -> Role | None:
+        return next((arm.role for arm in self.arms if arm.words == group), None)
 
     def mentions(self, element: Element) -> float:
         """The coverage of the element by the whole record, MeSH headings included, as the index has it."""
@@ -83,6 +88,14 @@ class Candidate:
             text
             for text, kind, section in self._sentences
             if section in ("RESULTS", "CONCLUSIONS") or (section is None and kind != "background")
+        ]
+
+    @property
+    def methods(self) -> list[str]:
+        return [
+            text
+            for text, kind, section in self._sentences
+            if section == "METHODS" or (not section and kind != "background")
         ]
 
     @cached_property

@@ -98,7 +98,9 @@ def forest_text(recommendation: Recommendation, width: int = 33) -> list[str]:
         cells = ["─" if low <= at <= high else " " for at in range(width)]
         cells[width // 2] = "┼" if low <= width // 2 <= high else "│"
         cells[middle] = "◆" if line is lines[-1] else "■"
-        rows.append(f"{line.label:<{margin}}  {''.join(cells)}  {formatting.ratio(*line.ratio)}  {line.weight:>4.0%}")
+        rows.append(
+            f"{line.label:<{margin}}  {''.join(cells)}  {formatting.ratio(*line.ratio)}  {_share(line.weight):>4}"
+        )
     half = width // 2
     return [*rows, f"{'Risk ratio':<{margin}}  {ticks[0]:<{half}g}1{ticks[-1]:>{half}g}"]
 
@@ -149,7 +151,7 @@ def _lay_out(recommendation: Recommendation, pooled: Pooled) -> tuple[int, list[
     ]
     for number, line in enumerate(lines):
         y, is_pooled = ROW * (number + 1.7), line is lines[-1]
-        words = (line.label, line.treatment, line.control, formatting.ratio(*line.ratio), f"{line.weight:.0%}")
+        words = (line.label, line.treatment, line.control, formatting.ratio(*line.ratio), _share(line.weight))
         texts += columns(y, words, is_pooled)
         x, low, high = map(across, line.ratio)
         if is_pooled:
@@ -169,3 +171,7 @@ def _lay_out(recommendation: Recommendation, pooled: Pooled) -> tuple[int, list[
         Text((across(1) + 12, axis + 34), f"Favours {right}"),
     ]
     return round(axis + 48), texts, shapes
+
+
+def _share(weight: float) -> str:
+    return "<1%" if weight < 0.005 else f"{weight:.0%}"

@@ -23,6 +23,9 @@ _BENEFITS = ("arr", "arr_low", "arr_high", "nnt", "nnh", "nnt_interval", "interv
 _PARTS = re.compile(r",| (?:or|and|and/or|plus) |/", re.IGNORECASE)
 _CARDIOVASCULAR_EVENTS = re.compile(r"(?:major )?(?:adverse )?(?:cardio)?vascular (?:event|outcome)")
 _THEIR_COMPOSITE = re.compile(r"myocardial infarction.*stroke|stroke.*myocardial infarction")
+_HOW_LONG = re.compile(r"\b(?:time (?:to|until)|duration|length of)\b")  # more who recover means a shorter time
+_RETURNS = re.compile(r"\b(?:recurr|relaps)")
+_FATAL = re.compile(r"^(?!.*non[- ]?fatal).*\bfatal\b")
 _OF_ONE_CAUSE = re.compile(r"\b(?:sudden|cardi|coronary|vascular|arrhythmic|specific|related|due to|free|pump)", re.I)
 
 
@@ -121,6 +124,8 @@ def _distance(outcome: Element, row: Comparison) -> int | None:
     asked, name = normalise(outcome.text, "outcome"), row["outcome_name"]
     if name == asked:
         return 0
+    if _is_another_measure(asked, name):
+        return None
     if _CARDIOVASCULAR_EVENTS.fullmatch(asked) and row["is_primary"] and _THEIR_COMPOSITE.search(name):
         return 1
     parts = [Passage(part) for part in _PARTS.split(row["outcome"]) if part.strip()]
@@ -133,6 +138,20 @@ def _distance(outcome: Element, row: Comparison) -> int | None:
     if asked in LIFE_AND_DEATH and name not in LIFE_AND_DEATH and _has_one_cause(row["outcome"]):
         return None
     return 1 + len(Passage(name).terms - Passage(asked).terms - EMPTY_TERMS)
+
+
+def _is_another_measure(asked: str, name: str) -> bool:
+    """Whether a row that has the outcome's words counts something else: its return, say, or only its fatal cases."""
+    return bool(
+        (_HOW_LONG.search(asked) and not _HOW_LONG.search(name))
+        or (_FATAL.search(name) and not _FATAL.search(asked) and asked not in LIFE_AND_DEATH)
+        or (
+            _RETURNS.search(name)
+            and outcome_polarity(asked) == "good"
+            and outcome_polarity(name) == "bad"
+            and not _RETURNS.search(asked)
+        )
+    )
 
 
 def _has_one_cause(outcome: str) -> bool:

@@ -1,8 +1,9 @@
 """Read a finding from an abstract's wording, where it gives no numbers that settle it."""
 
 import re
+from collections.abc import Iterator
 from itertools import permutations
-from typing import Literal, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from acres_db.answers.answer import Direction
 from acres_db.answers.candidate import TRIAL, Candidate
@@ -11,14 +12,17 @@ from acres_db.answers.matching import Element, Passage, read_element
 from acres_db.answers.pairs import INACTIVE, NAMES_IT, UNNAMED, Pair
 from acres_db.answers.phrasing import EMPTY_TERMS
 from acres_db.answers.screening import MENTIONS_IT, without_patients
-from acres_db.evidence.findings import find_effect
+from acres_db.evidence.findings import read_effects
 from acres_db.evidence.polarity import conclusion, recommends
-from acres_db.vocabulary import drug_classes, normalise, outcome_polarity, treatment_agents
+from acres_db.vocabulary import comparator_kind, drug_classes, normalise, outcome_polarity, treatment_agents
 
+Name = TypeVar("Name")
 SURE = 0.7  # the confidence at which one reading can carry a verdict
-SURE_FOR_A = 0.8  # and at which a reading of words can carry grade A
+SURE_OF_WORDS = 0.8  # and at which a difference read from words can, or can carry grade A
 HIGHER: dict[Direction, int] = {"higher": 1, "lower": -1, "no difference": 0}
 _UNCORROBORATED = 0.65
+_UNMISTAKABLE = 0.9  # even so, it takes two such findings to carry a verdict against their conclusions
+_BY_IMPLICATION = 0.6
 _INEXACT = 0.39  # the confidence left in a sentence that compares nothing, or speaks only of a like outcome
 _ONE_CAUSE_OF_DEATH = re.compile(
     r"(?:sudden|cardiac|cardiovascular|coronary|arrhythmic|cancer|specific|free|mode of) (?:deaths?|mortality|survival)"
@@ -37,12 +41,9 @@ _COMPARES = re.compile(
     r"|short|long|prolong|favou?r|both|either|neither|ratio|risk|chang|p ?[<=>])",
     re.IGNORECASE,
 )
-_DENIES_DIFFERENCE = re.compile(
-    r"\b(?:(?:no|not|nor|ns)\b|neither|none|without|non-?signific|insignific|similar|same|equal|equivalen|comparabl"
-    r"|identical"
-    r"|non-?inferior|un(?:changed|affected|altered)|as \w+ as|both|fail|lack|little|trend|tend"
-    r"|p ?(?:>|= ?0?[.·](?:0[5-9]|[1-9])))"
-    r"|\b0[.·]\d+ ?(?:to|[-–,]) ?[1-9]\d?[.·]\d|[-−]\d[\d.]*%? ?(?:to|,) ?\+?\d",
+_OF_THE_GROUPS = re.compile(
+    r"\b(?:differ|similar|same|equal|equivalen|compar|signific|group|arm|placebo|control|vs|versus"
+    r"|ratio|p ?[>=]|treatment)",
     re.IGNORECASE,
 )
 _RELIEF = re.compile(
@@ -50,6 +51,19 @@ _RELIEF = re.compile(
     r"|\w+[ -](?:relief|free|response|resolution|healing|improvement)\b))",
     re.IGNORECASE,
 )
+_NONE_DIFFERED = re.compile(
+    r"\b(?:no (?:\w+ ){0,3}differences?|similar|not differ|comparable)\b.{0,80}\b(?:any|all|other|secondary)"
+    r" (?:\w+ ){0,3}(?:outcome|end ?point|variable|parameter|measure)"
+    r"|\b(?:all|other|secondary) (?:\w+ ){0,2}(?:outcomes|end ?points) (?:were similar|did not differ)",
+    re.IGNORECASE,
+)
+# Such a sentence sets patients or doses against each other, not the groups.
+_OTHER_CONTRAST = re.compile(
+    r"\b(?:predict(?:or|ed)|correlat|related to baseline|meta-regression|interaction|sub-?groups? of|these patients"
+    r"|no (?:\w+ )?(?:relation|association)(?:ship)? between|(?:with|than) (?:\w+ ){0,3}(?:those|patients) without)",
+    re.IGNORECASE,
+)
+_JUDGES = re.compile(r"\b(?:effective|efficac|superior|better|benefi|improv|reduc|relie|prevent)", re.IGNORECASE)
 _ALL_GROUPS = re.compile(r"\b(?:all|among|across|any|between)\b.{0,30}\b(?:groups|arms|treatments)\b", re.IGNORECASE)
 _YARDSTICK = re.compile(r"\b(?:than|vs\.?|versus|compared (?:with|to)|superior to|relative to) ((?:\S+ ?){1,5})", re.I)
 _BETTER_THAN = re.compile(r"\b(?:than|superior|inferior to|compared (?:with|to)|advantages? over|versus)\b", re.I)
@@ -64,45 +78,63 @@ class Said(NamedTuple):
     sentence: str
     outcome: str | None = None
     direction: Direction | None = None
+    stated: bool = True
 
 
 def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | None:
+    """From the likeliest sentence that states this very result. Failing one, the reading is left as unclear."""
     sign = sign_of(outcome_polarity(outcome.text))
 
-    def reworded(words: str) -> Said | None:
-        said = _on_outcome(candidate, pair, words)
-        return said._replace(vote=-said.vote) if said and sign * sign_of(outcome_polarity(words)) < 0 else said
+    def reworded(words: str) -> Iterator[Said]:
+        is_opposite = sign * sign_of(outcome_polarity(words)) < 0
+        return (said._replace(vote=-said.vote) if is_opposite else said for said in _on_outcome(candidate, pair, words))
 
-    said = _on_outcome(candidate, pair, outcome.text)
-    if not said and outcome.coverage(results := candidate.passage(" ".join(candidate.results))) > NAMES_IT:
-        said = reworded(outcome.worded_as(results))
-    # More "pain relief" is less pain.
-    for words in _RELIEF.findall(said.sentence) if said and sign < 0 else ():
-        if outcome.coverage(Passage(words)) > NAMES_IT:
-            said = reworded(words)
-            break
-    if not said:
-        return None
-    is_exact = _states(candidate, outcome, said) and _speaks_of(candidate, pair, said.sentence, said.vote)
-    confidence = said.confidence * (1 if is_exact else _INEXACT)
-    # Wording is sometimes read the wrong way round, so a finding at odds with the conclusion cannot stand alone.
-    benefit = said.vote * sign
-    if benefit and confidence > _UNCORROBORATED and (benefit > 0) != (praise_for(candidate, pair) >= 0.5):
-        confidence = _UNCORROBORATED
-    return said._replace(outcome=outcome.text, confidence=confidence)
+    def readings() -> Iterator[Said]:
+        for said in _on_outcome(candidate, pair, outcome.text):
+            # More "pain relief" is less pain.
+            reliefs = [words for words in _RELIEF.findall(said.sentence) if sign < 0 and _names(outcome, words)]
+            yield next((s for s in reworded(reliefs[0]) if s.sentence == said.sentence), said) if reliefs else said
+        results = candidate.passage(" ".join(candidate.results))
+        if outcome.coverage(results) > NAMES_IT and (words := outcome.worded_as(results)) != outcome.text:
+            yield from reworded(words)
+
+    fallback = None
+    for said in readings():
+        said = said._replace(outcome=outcome.text)
+        if _states(candidate, outcome, said) and _speaks_of(candidate, pair, said.sentence, said.vote):
+            # Wording is sometimes read the wrong way round, so a finding at odds with the conclusion is doubtful.
+            benefit = said.vote * sign
+            if benefit and said.confidence > _UNCORROBORATED and (benefit > 0) != (praise_for(candidate, pair) >= 0.5):
+                return said._replace(confidence=SURE if said.confidence >= _UNMISTAKABLE else _UNCORROBORATED)
+            return said
+        fallback = fallback or said._replace(confidence=said.confidence * _INEXACT)
+    return fallback or _among_all_outcomes(candidate, outcome)
+
+
+def _names(outcome: Element, words: str) -> bool:
+    return outcome.coverage(Passage(words)) > NAMES_IT
+
+
+def _among_all_outcomes(candidate: Candidate, outcome: Element) -> Said | None:
+    """A statement that no outcome differed speaks of each that the methods list."""
+    sentence = next(filter(_NONE_DIFFERED.search, candidate.results), None)
+    if sentence and outcome.coverage(candidate.passage(" ".join(candidate.methods))) >= MENTIONS_IT:
+        return Said(0, _BY_IMPLICATION, sentence, outcome.text, "no difference")
+    return None
 
 
 def _states(candidate: Candidate, outcome: Element, said: Said) -> bool:
     """Whether the sentence gives a result for this very outcome."""
+    if _OTHER_CONTRAST.search(said.sentence) and not _OTHER_CONTRAST.search(outcome.text):
+        return False
     sentence = without_patients(said.sentence)
     if normalise(outcome.text, "outcome") in LIFE_AND_DEATH:
         sentence = _ONE_CAUSE_OF_DEATH.sub("", sentence)
     # A change in "death or stroke" is not a change in each; "no change in death or stroke" does speak of each.
     if said.vote and not _COMPOSITE.search(outcome.text):
         sentence = _COMPOSITE.sub(" ", sentence)
-    # "No difference" is also what the model says where it sees nothing, so the sentence must say it too.
-    cue = _COMPARES if said.vote else _DENIES_DIFFERENCE
-    return outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT and cue.search(said.sentence) is not None
+    compares = _COMPARES.search(said.sentence) is not None if said.vote else said.stated
+    return compares and outcome.coverage(candidate.passage(sentence)) >= MENTIONS_IT
 
 
 def _speaks_of(candidate: Candidate, pair: Pair, sentence: str, vote: int) -> bool:
@@ -113,13 +145,18 @@ def _speaks_of(candidate: Candidate, pair: Pair, sentence: str, vote: int) -> bo
         _telling_terms(candidate, *groups) for groups in permutations((pair.treatment, pair.comparator or ""))
     )
     terms = candidate.passage(sentence).terms
+    if not vote and not (own | other) & terms and not _OF_THE_GROUPS.search(sentence):
+        return False
     if candidate.source.design != TRIAL:
         element = read_element(pair.agent, "intervention")
         texts = (sentence, candidate.document.title)
         if element and not any(element.coverage(candidate.passage(text)) > NAMES_IT for text in texts):
             return False
-    elif _has_third_group(candidate, pair) and not (own & terms and other & terms):
-        return not vote and _ALL_GROUPS.search(sentence) is not None
+    elif (thirds := _third_groups(candidate, pair)) and not (own & terms and other & terms):
+        # A treatment that is named alone is understood to be set against the control.
+        named = any(_telling_terms(candidate, third, pair.treatment) & terms for third in thirds)
+        if named or not own & terms or pair.against != INACTIVE:
+            return not vote and _ALL_GROUPS.search(sentence) is not None
     # "Lower with A than with B" says nothing of A against placebo.
     yardsticks = [candidate.passage(words).terms for words in _YARDSTICK.findall(sentence)]
     if not vote or any(yardstick & (own | other) for yardstick in yardsticks):
@@ -133,30 +170,44 @@ def _telling_terms(candidate: Candidate, group: str, other: str) -> frozenset[st
     return own - Passage(other).terms - EMPTY_TERMS
 
 
-def _has_third_group(candidate: Candidate, pair: Pair) -> bool:
+def _third_groups(candidate: Candidate, pair: Pair) -> list[str]:
     given = {*treatment_agents(pair.treatment), *treatment_agents(pair.comparator or "")}
-    return any(set(treatment_agents(arm.words)) - given for arm in candidate.arms)
+    of_rivals = pair.against != INACTIVE and comparator_kind(pair.comparator or "") == "active"
+    return [
+        arm.words
+        for arm in candidate.arms
+        if set(treatment_agents(arm.words)) - given or (of_rivals and comparator_kind(arm.words) == "placebo")
+    ]
 
 
 def praise_for(candidate: Candidate, pair: Pair) -> float:
     """The probability that the authors conclude in favour of the treatment."""
     others = [pair.comparator] if pair.comparator else []
-    return recommends(candidate.document, pair.treatment, others, "experimental" if pair.against == INACTIVE else None)
+    role = "experimental" if pair.against == INACTIVE else candidate.role_of(pair.treatment)
+    return recommends(candidate.document, pair.treatment, others, role)
 
 
 def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
     """The authors' conclusion, unless it is kinder than what they report of their primary outcome."""
     document, praise = candidate.document, praise_for(candidate, pair)
     primary = next((named.words for named in candidate.outcomes if named.is_primary), None)
-    said = _on_outcome(candidate, pair, primary) if primary else None
-    if said and primary and said.confidence >= SURE and _speaks_of(candidate, pair, said.sentence, said.vote):
+    said = next(_on_outcome(candidate, pair, primary), None) if primary else None
+    if (
+        said
+        and primary
+        and said.stated
+        and said.confidence >= SURE
+        and _speaks_of(candidate, pair, said.sentence, said.vote)
+    ):
         vote = said.vote * sign_of(outcome_polarity(primary))
         if said.vote == 0 or (vote and (vote > 0) == (praise >= 0.5)):
             return said._replace(vote=vote)
     closing = [sentence.text for sentence in conclusion(document)]
     own, other = (Passage(group or "").terms for group in (pair.treatment, pair.comparator))
-    sentence = next((text for text in closing if (own - other) & candidate.passage(text).terms), closing[0])
-    role: Literal["control"] | None = "control" if pair.against == INACTIVE else None
+    sentence = max(
+        closing, key=lambda s: bool((own - other) & candidate.passage(s).terms) + 1.5 * bool(_JUDGES.search(s))
+    )
+    role = "control" if pair.against == INACTIVE else candidate.role_of(pair.comparator)
     rival = recommends(document, pair.comparator, [pair.treatment], role) if pair.comparator else 0.0
     if max(praise, rival) < 0.5:
         return Said(0, 1 - max(praise, rival), sentence)
@@ -174,9 +225,16 @@ def read_conclusion(candidate: Candidate, pair: Pair) -> Said:
     return Said(0, confidence * (1 if as_good or candidate.noninferiority else _INEXACT), as_good or sentence)
 
 
-def _on_outcome(candidate: Candidate, pair: Pair, outcome: str) -> Said | None:
-    classes = candidate.sentence_classes or None
-    effect = find_effect(candidate.document, pair.treatment, pair.comparator, outcome, sentence_classes=classes)
-    if not effect.outcome_found or not effect.sentence:
-        return None
-    return Said(HIGHER[effect.direction], effect.confidence, effect.sentence.text, outcome, effect.direction)
+def _on_outcome(candidate: Candidate, pair: Pair, outcome: str) -> Iterator[Said]:
+    """A sentence that names no group speaks of the one that was tested, so the groups are read in the trial's order."""
+    first, second, turn = pair.treatment, pair.comparator, 1
+    if second and (candidate.role_of(first), candidate.role_of(second)) == ("control", "experimental"):
+        first, second, turn = second, first, -1
+    for effect in read_effects(candidate.document, first, second, outcome, candidate.sentence_classes or None):
+        if effect.outcome_found:
+            vote = HIGHER[effect.direction] * turn
+            yield Said(vote, effect.confidence, effect.sentence.text, outcome, name_of(HIGHER, vote), effect.stated)
+
+
+def name_of(votes: dict[Name, int], vote: int) -> Name:
+    return next(name for name, value in votes.items() if value == vote)

@@ -16,11 +16,14 @@ Phrase = tuple[str, ...]
 _OUT_OF_ORDER = 0.75  # the credit for all of a concept's words, but not side by side
 _OFFERS_CHOICE = re.compile(r"\b(?:or|such as|including|e\.g)\b|[(]", re.IGNORECASE)
 _ABSENT = re.compile(r"\b(?:without|who (?:do|have) not|not)\b[^,]*", re.IGNORECASE)
+_WITH_USUAL_CARE = re.compile(
+    r" (?:in addition to|added to|plus|and) (?:usual|standard|routine) (?:care|treatment|therapy)$", re.IGNORECASE
+)
 # Abstracts word doses too variously to search for. They still tell the groups of one trial apart.
 _DOSE = re.compile(
     r"\b\d[\d.,]*[ -]?(?:[mµμnk]?g|mcg|ml|iu|u|units?|gy|%)(?:/\w+)*(?!\w)|\b(?:once|twice"
     r"|\w+ times)\b(?: a day| weekly)?"
-    r"|\b(?:per|a|every) (?:day|week)\b|\bfor \d+ (?:day|week|month)s?\b",
+    r"|\b(?:per|a|every)(?: \d+)? (?:hour|day|week)s?\b|\bfor \d+ (?:day|week|month)s?\b",
     re.IGNORECASE,
 )
 _NAMES_SOMETHING_ELSE = frozenset(
@@ -39,6 +42,7 @@ _RELATED = {
     "kidney disease, renal disease": "nephropathy, renal insufficiency, renal failure, kidney failure",
     "hypercholesterolemia, hyperlipidemia, dyslipidemia, high cholesterol": "",
     "glycemic control, blood sugar, glucose control": "HbA1c, glycated hemoglobin, glucose",
+    "coronary heart disease, coronary artery disease, coronary disease": "angina, acute coronary syndrome",
     "progression": "decline, deterioration, worsening",
     "cardiovascular events": "MACE, cardiovascular outcomes",
     "hormone replacement therapy, hormone therapy, HRT": "estrogen, estradiol",
@@ -89,7 +93,7 @@ class Need:
 
     def credit(self, passage: Passage) -> float:
         starts = self._by_first_term
-        has = passage.has_drug if self.kind in ("drug", "substance") else passage.has
+        has = passage.has if self.kind == "disease" else passage.has_drug
         if any(has(phrase) for first in starts.keys() & passage.terms for phrase in starts[first]):
             return 1.0
         return _OUT_OF_ORDER if self.loose_terms and self.loose_terms <= passage.terms else 0.0
@@ -155,19 +159,26 @@ def read_element(text: str | None, role: Role) -> Element | None:
         return None
     is_group = role in ("intervention", "comparator")
     words = _ABSENT.sub("", text) if role == "population" else text
+    if role == "intervention":
+        words = _WITH_USUAL_CARE.sub("", words)
     if is_group and says_something(plain := _DOSE.sub(" ", words)):
         words = plain
     needs: list[Need] = []
     in_list = False
     for gap, need in _needs(words):
         in_list = bool(_OFFERS_CHOICE.search(gap)) or ("," in gap and (in_list or " or " in words))
+        if gap.strip() == "(" and need.words.isupper():
+            # The abbreviation of "steady-state plasma glucose (SSPG)" stands for each of those words.
+            spelled = -len(need.words)
+            needs[spelled:] = [replace(earlier, phrases=earlier.phrases | need.phrases) for earlier in needs[spelled:]]
         if needs and (in_list or (role == "outcome" and " and " in gap)):
             needs[-1] = replace(needs[-1], phrases=needs[-1].phrases | need.phrases, names=needs[-1].names + need.names)
         else:
             needs.append(replace(need, essential=need.essential or (is_group and need.kind == "drug")))
     if not needs:
         return None
-    return Element(text, tuple(dict.fromkeys(needs)), inactive=is_group and comparator_kind(text) != "active")
+    is_inactive = is_group and comparator_kind(_WITH_USUAL_CARE.sub("", text)) != "active"
+    return Element(text, tuple(dict.fromkeys(needs)), inactive=is_inactive)
 
 
 def _needs(text: str) -> Iterator[tuple[str, Need]]:

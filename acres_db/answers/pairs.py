@@ -7,7 +7,7 @@ from itertools import combinations
 
 from acres_db.answers.candidate import Candidate, Comparison
 from acres_db.answers.matching import Element, Passage, Search
-from acres_db.answers.phrasing import EMPTY_TERMS
+from acres_db.answers.phrasing import EMPTY_TERMS, says_something
 from acres_db.vocabulary import comparator_kind, drug_classes, find_concepts, normalise, treatment_agents
 from acres_db.vocabulary.spelling import words
 
@@ -15,6 +15,7 @@ INACTIVE = "placebo or usual care"
 UNNAMED = "other treatment"
 NAMES_IT = 0.5  # the coverage at which a short text is taken to name an element
 
+_SHORT_FOR_IT = 0.55
 _NOT_GIVEN = re.compile(r"\b(?:no|non|not|without|placebo (?:for|of))[ -].*|\S+[ -](?:free|placebo)\b", re.IGNORECASE)
 _BARE_DOSE = re.compile(r"[\d.]+[ -]?\w{1,6}(?:/\w+)*(?: (?:dose|group|daily))*|(?:high|low)(?:er)?[ -]dose", re.I)
 JOINED = re.compile(r"\+|\b(?:plus|and|with)\b", re.IGNORECASE)
@@ -39,7 +40,7 @@ def find_pairs(search: Search, candidate: Candidate) -> list[Pair]:
     for first, second, has_control, row in _contrasts(candidate):
         for is_reversed, fit in _turns(search, candidate, first, second, has_control):
             treatment, comparator = (second, first) if is_reversed else (first, second)
-            if not search.comparator and (_BARE_DOSE.fullmatch(treatment) or _BARE_DOSE.fullmatch(comparator)):
+            if not search.comparator and (_BARE_DOSE.fullmatch(treatment) or _is_nameless(comparator, has_control)):
                 continue
             fresh = _pair(search, candidate, treatment, comparator)
             pair = pairs.setdefault((fresh.agent, fresh.against), fresh)
@@ -48,6 +49,11 @@ def find_pairs(search: Search, candidate: Candidate) -> list[Pair]:
             if row:
                 pair.rows.append({**(_reversed(row) if is_reversed else row), "fit": fit})
     return list(pairs.values())
+
+
+def _is_nameless(comparator: str, has_control: bool) -> bool:
+    """A verdict against "10 mg" or "drug 5 mg" tells the reader nothing."""
+    return bool(_BARE_DOSE.fullmatch(comparator)) or not (has_control or says_something(re.sub(r"\d", "", comparator)))
 
 
 def assumed_pair(search: Search, candidate: Candidate) -> Pair | None:
@@ -60,7 +66,11 @@ def assumed_pair(search: Search, candidate: Candidate) -> Pair | None:
     first, second = trial[0]
     rows = [row for row in candidate.comparisons if (row["treatment"], row["comparator"]) == trial[0]]
     sides = [(search.intervention, 1), *([(search.comparator, -1)] if search.comparator else [])]
-    if sum(sign * (gives(side, candidate, first) - gives(side, candidate, second)) for side, sign in sides) < 0:
+
+    def affinity(side: Element, group: str) -> float:
+        return gives(side, candidate, group) + sum(need.credit(candidate.passage(group)) for need in side.needs) / 10
+
+    if sum(sign * (affinity(side, first) - affinity(side, second)) for side, sign in sides) < 0:
         first, second, rows = second, first, [_reversed(row) for row in rows]
     against = pair.against if search.comparator else _pair(search, candidate, first, second).against
     return Pair(first, second, pair.agent, against, rows=rows)
@@ -87,7 +97,16 @@ def gives(element: Element, candidate: Candidate, group: str) -> float:
     if element.inactive and _is_inactive("", group):
         return 1.0
     given = group if element.inactive else _NOT_GIVEN.sub("", group)
-    return element.coverage(candidate.passage(" ".join([given, *drug_classes(given)])))
+    passage = candidate.passage(" ".join([given, *drug_classes(given)]))
+    coverage = element.coverage(passage)
+    # A question may describe at length what the abstract calls by a word or two of that description.
+    own = Passage(given).terms - EMPTY_TERMS
+    is_short_for_it = coverage and own and own <= Passage(element.text).terms and not _is_shared(candidate, group, own)
+    return max(coverage, _SHORT_FOR_IT + coverage / 10) if is_short_for_it else coverage
+
+
+def _is_shared(candidate: Candidate, group: str, terms: frozenset[str]) -> bool:
+    return any(arm.words != group and terms <= Passage(arm.words).terms for arm in candidate.arms)
 
 
 def _contrasts(candidate: Candidate) -> Iterator[tuple[str, str, bool, Comparison | None]]:

@@ -142,6 +142,12 @@ def _read_sentence(text: str, kind: QuestionType, parts: _Parts) -> None:
         parts.add_with_tail("outcome", frame["outcome"], wary=True)
     elif not (context and phrasing.POINTS_BACK.search(text)):
         _read_clause(_take_comparator(text, parts), kind, parts)
+    # "Better than metoprolol for mortality in heart failure"
+    head, joint, patients = (parts.get("population") or "").partition(" in ")
+    if not parts.get("outcome") and phrasing.COMMON_OUTCOME.search(head) and (joint or not _names_patients(head)):
+        del parts.phrases["population"]
+        parts.add("outcome", head)
+        parts.add("population", patients)
     # "Relapse of depression": the patients have the disease, and the outcome is what becomes of it.
     course = phrasing.COURSE_OF.match(parts.get("outcome") or "")
     if course and _names_disease(course["disease"]):

@@ -1,7 +1,6 @@
 """Read what an article says of the question's outcome: from its numbers where it has them, else from its words."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from acres_db.answers.answer import TRUSTED, Benefit, Direction, Finding
 from acres_db.answers.candidate import Candidate, Comparison
@@ -15,14 +14,13 @@ from acres_db.answers.from_numbers import (
     vote_of,
     with_numbers,
 )
-from acres_db.answers.from_words import HIGHER, praise_for, read_conclusion, read_outcome
+from acres_db.answers.from_words import HIGHER, name_of, praise_for, read_conclusion, read_outcome
 from acres_db.answers.matching import Search
 from acres_db.answers.pairs import Pair, assumed_pair, find_pairs
 from acres_db.answers.screening import misses_intervention
 from acres_db.evidence.quality import sort_level
 from acres_db.vocabulary import is_patient_oriented
 
-Name = TypeVar("Name")
 BETTER: dict[Benefit, int] = {"better": 1, "worse": -1, "no difference": 0}
 
 
@@ -53,7 +51,7 @@ def read_article(search: Search, candidate: Candidate) -> list[Reading]:
 
 
 def harms_of(reading: Reading) -> list[Finding]:
-    """Other trusted results of the same two groups that were significantly worse with the treatment."""
+    """Other bad outcomes of the same two groups that were significantly commoner with the treatment, if trusted."""
     return [
         replace(with_numbers(None, reading.candidate, row), benefit="worse")
         for row in reading.pair.rows
@@ -62,6 +60,7 @@ def harms_of(reading: Reading) -> list[Finding]:
         and row["confidence"] >= TRUSTED
         and row["significant"]
         and row["nnh"]
+        and row["polarity"] == "bad"
     ]
 
 
@@ -104,11 +103,11 @@ def _reading(
     if search.outcome:
         polarity = polarity_of(search.question)
         sign = sign_of(polarity) or (sign_of(row["polarity"]) if row else 0)
-        direction, benefit = _name(HIGHER, vote), _name(BETTER, vote * sign) if sign or not vote else "unknown"
+        direction, benefit = name_of(HIGHER, vote), name_of(BETTER, vote * sign) if sign or not vote else "unknown"
         patient_oriented = is_patient_oriented(search.outcome.text) and (not row or _is_felt(row))
     else:
-        direction = _name(HIGHER, vote * sign_of(row["polarity"])) if row else finding.direction
-        benefit = _name(BETTER, vote)
+        direction = name_of(HIGHER, vote * sign_of(row["polarity"])) if row else finding.direction
+        benefit = name_of(BETTER, vote)
         patient_oriented = _is_felt(row) if row else _main_outcome_is_felt(candidate)
     level = sort_level(candidate.quality, patient_oriented)
     non_inferior = candidate.noninferiority and vote == 0 and praise_for(candidate, pair) >= 0.5
@@ -125,7 +124,3 @@ def _main_outcome_is_felt(candidate: Candidate) -> bool:
     if outcomes:
         return 2 * sum(outcome.orientation == "patient" for outcome in outcomes) >= len(outcomes)
     return candidate.source.level != 3 or candidate.quality == "other"
-
-
-def _name(votes: dict[Name, int], vote: int) -> Name:
-    return next(name for name, value in votes.items() if value == vote)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from acres_db.answers.answer import NO_EVIDENCE, TRUSTED, Finding, Recommendation
-from acres_db.answers.candidate import Candidate
+from acres_db.answers.answer import NO_EVIDENCE, TRUSTED, UNCLEAR, Finding, Recommendation
+from acres_db.answers.candidate import REVIEWS, Candidate
 from acres_db.answers.from_numbers import design_only
 from acres_db.answers.grade import describe_studies, sort_grade
 from acres_db.answers.matching import Search, read_element
@@ -43,6 +43,8 @@ def build_recommendations(
         if not all(id(reading) in in_closest for reading in group)
         or (len(group) < len(closest) and agent_of(agent) != asked and treatment_agents(agent))
     ]
+    clear = [advice for advice in others if any((f.confidence or 0) >= UNCLEAR for f in advice.findings)]
+    others = clear if clear or closest else others
     others.sort(key=lambda advice: _rank(advice, by_verdict=not search.intervention))
     if not closest or not search.intervention:
         return others
@@ -130,7 +132,7 @@ def _grade_alone(search: Search, evidence: Sequence[Candidate]) -> Recommendatio
         findings.append(finding if first is finding else replace(finding, note=f"another report of {first.label}"))
     studies = sorted(counted.values(), key=lambda finding: finding.level)
     # Whether separate studies of a test or a prognosis agree is not read, so only a good review can show it.
-    reviews = [study for study in studies if study.design in ("meta-analysis", "systematic review")]
+    reviews = [study for study in studies if study.design in REVIEWS]
     grade, why = sort_grade(studies, reviews, consistent=True)
     if grade == "B" and studies[0].level == 1:
         why = "there are level 1 studies, but no good systematic review to show that they agree"

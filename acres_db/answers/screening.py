@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from acres_db.answers.candidate import TRIAL, Candidate
-from acres_db.answers.matching import Element, Search
+from acres_db.answers.matching import Element, Passage, Search
 from acres_db.answers.pairs import JOINED, NAMES_IT, Pair, find_pairs, gives
 from acres_db.vocabulary import comparator_kind, treatment_agents
 
@@ -77,6 +77,38 @@ def off_question(search: Search, candidate: Candidate) -> str | None:
     if not search.intervention and not _addresses_type(search, candidate):
         return f"not a study of {search.question.type}"
     return None
+
+
+def is_close(search: Search, candidate: Candidate) -> bool:
+    """A looser test, for when nothing passes the strict one: groups are often named otherwise than in the question."""
+    if not search.intervention or search.question.purpose != "treatment" or candidate.tier == 3:
+        return False
+    if search.population and not _studies_population(search, search.population, candidate):
+        return False
+    if search.outcome and not _reports_outcome(search, search.outcome, candidate):
+        return False
+    names = [arm.words for arm in candidate.arms]
+    given = [gives(search.intervention, candidate, name) > NAMES_IT for name in names]
+    if len(given) > 1 and all(given) and not search.comparator:
+        return False
+    title = _BACKGROUND_TREATMENT.sub(" ", candidate.document.title)
+    aims = [_BACKGROUND_TREATMENT.sub(" ", text) for text in candidate.aims]
+    tested = candidate.passage(" ".join([title, *names, *(() if names else aims)]))
+    sides = [side for side in (search.intervention, search.comparator) if side and not side.inactive]
+    is_of_rivals = names and all(map(treatment_agents, names)) and not any(map(JOINED.search, names))
+    if is_of_rivals and search.comparator and search.comparator.inactive:
+        return False
+    return _are_described(sides, candidate, tested, aims)
+
+
+def _are_described(sides: Sequence[Element], candidate: Candidate, tested: Passage, aims: Sequence[str]) -> bool:
+    """Each side's drugs, and some word of the intervention, must be in the title or a group's name."""
+    described = candidate.passage(" ".join([candidate.document.title, *(arm.words for arm in candidate.arms), *aims]))
+    return (
+        any(need.credit(tested) for side in sides[:1] for need in side.needs)
+        and all(need.credit(tested) for side in sides for need in side.needs if need.essential)
+        and all(side.coverage(described) > NAMES_IT for side in sides)
+    )
 
 
 def _other_topic(search: Search, candidate: Candidate) -> str | None:

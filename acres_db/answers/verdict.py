@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from acres_db.answers.answer import Direction, Pooled, Recommendation, Verdict
 from acres_db.answers.candidate import TRIAL
 from acres_db.answers.from_numbers import polarity_of
-from acres_db.answers.from_words import SURE, SURE_FOR_A
+from acres_db.answers.from_words import SURE, SURE_OF_WORDS
 from acres_db.answers.grade import describe_studies, sort_grade
 from acres_db.answers.pairs import INACTIVE
 from acres_db.answers.pooling import pool
@@ -17,6 +18,7 @@ from acres_db.vocabulary import normalise
 
 MAIN_OUTCOME = "each study's main outcome"
 FEWEST_PATIENTS = 30
+_UNSURE = "the abstracts could not be read with confidence; see the sentences"
 _LIKELY = 0.6  # three readings this sure do in place of one that is SURE
 
 
@@ -24,7 +26,7 @@ def recommend(
     question: Question, intervention: str, comparator: str, readings: Sequence[Reading], *, inactive: bool
 ) -> Recommendation:
     """`inactive` says that the comparator is placebo or usual care."""
-    noted = count_once(readings)
+    noted = count_once(_on_one_level(readings) if question.outcome else readings)
     studies = [reading for reading in noted if not reading.finding.note]
     trials = {
         r.candidate.study_id for r in noted if r.finding.design == TRIAL and r.finding.note in (None, NO_CLEAR_RESULT)
@@ -74,12 +76,20 @@ def recommend(
     )
 
 
+def _on_one_level(readings: Sequence[Reading]) -> Sequence[Reading]:
+    """An outcome that the extractor mostly found disease-oriented is so in the studies that give only words too."""
+    felt = [reading.patient_oriented for reading in readings if reading.row]
+    if 2 * sum(felt) >= len(felt):
+        return readings
+    return [r if r.row else replace(r, patient_oriented=False, finding=replace(r.finding, level=3)) for r in readings]
+
+
 def _is_sure(reading: Reading) -> bool:
     """Whether it can carry grade A. A conclusion's preference for one of two active treatments cannot."""
     finding = reading.finding
     if not reading.pair.named or (finding.outcome is None and reading.pair.against != INACTIVE):
         return False
-    return (finding.confidence or 0) >= (SURE if finding.basis == "numbers" else SURE_FOR_A)
+    return (finding.confidence or 0) >= (SURE if finding.basis == "numbers" else SURE_OF_WORDS)
 
 
 def _pooled_vote(question: Question, pooled: Pooled | None) -> int:
@@ -96,19 +106,29 @@ def _doubt(studies: Sequence[Reading], agreeing: Sequence[Reading], balance: Bal
     if tier == 3:
         return "no controlled study or systematic review reports this"
     if not any(reading.pair.named for reading in agreeing or studies):
-        return "the articles chosen do not name the question's groups; their own were read in their place"
-    if balance.state == "conflicting" or balance.by_pooling:
+        return "the articles do not name their groups as the question does; check that they are the same"
+    if balance.by_pooling:
         return None
+    if balance.state == "conflicting":
+        return None if any(r.vote and (r.finding.confidence or 0) >= SURE for r in studies) else _UNSURE
     if tier == 2 and len(agreeing) == 1:
         return "one study without randomization"
     if all(reading.candidate.secondary_report for reading in agreeing):
         return "only subgroup or post hoc reports"
     if all(reading.size for reading in agreeing) and sum(reading.size for reading in agreeing) < FEWEST_PATIENTS:
         return f"fewer than {FEWEST_PATIENTS} patients"
+    return None if _are_enough(agreeing) else _UNSURE
+
+
+def _are_enough(agreeing: Sequence[Reading]) -> bool:
+    """Words are sometimes read the wrong way round, so a lone difference that was read from them must be surer."""
     confidences = [reading.finding.confidence or 0 for reading in agreeing]
-    if max(confidences, default=0) < SURE and sum(confidence >= _LIKELY for confidence in confidences) < 3:
-        return "the abstracts could not be read with confidence; see the sentences"
-    return None
+    alone = [SURE_OF_WORDS if r.vote and r.finding.basis == "words" else SURE for r in agreeing]
+    return (
+        any(confidence >= least for confidence, least in zip(confidences, alone, strict=True))
+        or sum(confidence >= SURE for confidence in confidences) >= 2
+        or sum(confidence >= _LIKELY for confidence in confidences) >= 3
+    )
 
 
 def _verdict(question: Question, balance: Balance, agreeing: Sequence[Reading], inactive: bool) -> Verdict:

@@ -16,7 +16,10 @@ GOOD_STUDY_WEIGHT = 2
 DOUBT_POWER = 3  # a reading with an even chance of being right is close to a guess, and weighs an eighth
 CONSISTENT_SHARE = 2 / 3
 
-_THOUSANDS = re.compile(r"\b(\d{1,3},?\d{3}) (?:\w+ )?(?:patients|participants|subjects|people|women|men)\b")
+_THOUSANDS = re.compile(
+    r"\b(\d{1,3},?\d{3}) (?:\(\d+%\) )?(?:\w+ )?(?:(?:patients|participants|subjects|people|women|men)\b|random)"
+)
+_SEQUEL = re.compile(r"[ -](?:[IVX]+|\d)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,7 @@ def count_once(readings: Sequence[Reading]) -> list[Reading]:
     best_tier = min(reading.candidate.tier for reading in readings)
     has_clear = any(reading.candidate.tier == best_tier for reading in clear)
     has_main_report = any(_is_trial(r) and not r.candidate.secondary_report for r in clear)
+    sure_votes = {r.vote for r in clear if r.vote and r.candidate.tier == best_tier and _confidence(r) >= SURE}
     counted: dict[object, Reading] = {}
     noted = []
     for reading in sorted(readings, key=_precedence):
@@ -49,6 +53,8 @@ def count_once(readings: Sequence[Reading]) -> list[Reading]:
             note = "subgroup or post hoc report"
         elif has_clear and _is_unclear(reading):
             note = NO_CLEAR_RESULT
+        elif sure_votes == {-reading.vote} and reading.finding.basis == "words" and _confidence(reading) < SURE:
+            note = "a doubtful reading, at odds with the sure ones"
         else:
             counted |= dict.fromkeys(identities, reading)
         noted.append(replace(reading, finding=replace(reading.finding, note=note)))
@@ -74,7 +80,8 @@ def weigh(studies: Sequence[Reading], pooled: Pooled | None = None, pooled_vote:
         return Balance("difference", lead, _coheres(studies, lead) and opposing < 0.1)
     if agreeing >= 1 - CONSISTENT_SHARE:
         return Balance("conflicting", lead, consistent=False)
-    return Balance("no difference", 0, _coheres(studies, 0))
+    largest = max(filter(_is_trial, studies), key=lambda reading: reading.size, default=None)
+    return Balance("no difference", 0, _coheres(studies, 0) and not (largest and largest.vote))
 
 
 def _coheres(studies: Sequence[Reading], vote: int) -> bool:
@@ -82,7 +89,7 @@ def _coheres(studies: Sequence[Reading], vote: int) -> bool:
 
     A result that is not significant, but points the same way, counts half.
     """
-    good = [r for r in studies if r.candidate.quality == "good" and (r.finding.confidence or 0) >= SURE]
+    good = [r for r in studies if r.candidate.quality == "good" and _confidence(r) >= SURE]
     judged = good if len(good) > 1 else studies
     # One large study that was misread must not overrule many, so findings from words need a majority too.
     agreeing = [reading for reading in judged if reading.vote == vote]
@@ -126,8 +133,8 @@ def _precedence(reading: Reading) -> tuple[object, ...]:
         _is_unclear(reading),
         candidate.secondary_report,
         reading.row is None or reading.row["review"] is None,
+        finding.basis != "numbers" or (not candidate.main_report and 2 * reading.size < candidate.study_size),
         not candidate.main_report,
-        finding.basis != "numbers",
         -reading.size,
         candidate.source.year or 9999,
         finding.article_id,
@@ -144,6 +151,8 @@ def _identities(reading: Reading) -> list[object]:
         identities.append((reading.pair.agent if reading.size < 1000 else None, reading.size))
     if _is_trial(reading) and reading.candidate.acronym:
         identities.append(reading.candidate.acronym)
+        if reading.size:  # a sequel does not always give its number
+            identities.append((_SEQUEL.sub("", reading.candidate.acronym), reading.size))
     counts = (finding.treatment_events, finding.treatment_total, finding.comparator_events, finding.comparator_total)
     if None not in counts:
         identities.append((reading.pair.agent, counts))
@@ -157,7 +166,11 @@ def _sizes_quoted(reading: Reading) -> list[object]:
 
 
 def _is_unclear(reading: Reading) -> bool:
-    return (reading.finding.confidence or 0) < UNCLEAR
+    return _confidence(reading) < UNCLEAR
+
+
+def _confidence(reading: Reading) -> float:
+    return reading.finding.confidence or 0
 
 
 def _is_trial(reading: Reading) -> bool:

@@ -8,7 +8,7 @@ from acres_db.evidence.sentence_classes import classify_sentences
 from acres_db.text.document import Document
 from acres_db.trials.report import TrialReport
 
-APPRAISAL_VERSION = 1
+APPRAISAL_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,105 +1,107 @@
-"""The direction in which a study found an intervention to move an outcome."""
+"""The direction in which a study found an intervention to move an outcome, read from its wording."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
 
-from acres_db.evidence.claims import POLARITY_SIGNS, Claim
+from acres_db.evidence.claims import Claim
 from acres_db.evidence.linear import LinearModel, load_arrays, load_model, sigmoid, softmax
 from acres_db.evidence.matching import Reading, read
 from acres_db.evidence.roles import Roles
 from acres_db.evidence.summary import cue_counts
 from acres_db.text.document import Document
 from acres_db.text.sentences import Sentence
-from acres_db.vocabulary import find_concepts, normalise, outcome_polarity, section_category
+from acres_db.vocabulary import find_concepts, normalise, section_category
 
 Direction = Literal["higher", "lower", "no difference"]
-Benefit = Literal["better", "worse", "no difference", "unknown"]
 
 DIRECTIONS: tuple[Direction, ...] = ("higher", "lower", "no difference")
 _NAMED = 0.55  # the share of an outcome's words that a sentence must hold
+_MOST_SENTENCES = 4
+_LEAST_LIKELY = 0.05  # beside the likeliest sentence
+_BY_INTERVAL = 0.95
 _COMPOSITE = re.compile(r"composite|combined (?:end|outcome|risk)|primary (?:end|outcome)")
 _JOINED_AFTER = re.compile(r",? or |, [\w ,-]{3,60} or |/")
 _JOINED_BEFORE = re.compile(r"(?: or |/|free )$")
+_WHAT_IS_COMPARED = [
+    re.compile(cue, re.IGNORECASE)
+    for cue in (
+        r"(?:at|^the|^) ?baseline\b(?! (?:to|and))|before (?:the )?(?:intervention|treatment)\b(?! and)",
+        r"between[ -](?:the )?(?:\w+ ){0,2}(?:group|arm|treatment)|group difference",
+        r"(?:in|for|with|within) (?:both|all|each) (?:\w+ )?(?:group|arm|treatment)|within[ -]group",
+        r"subgroup|post[ -]hoc|associat|correlat|predict",
+    )
+]
 _OPPOSITES = {"mortality": "survival", "survival": "mortality"}
 
 
 @dataclass(frozen=True, slots=True)
-class ExtractedResult:
-    """A row of `comparisons`."""
-
-    outcome: str
-    treatment: str
-    comparator: str
-    treatment_risk: float | None
-    comparator_risk: float | None
-    significant: bool | None
-    sentence: str
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Effect:
     direction: Direction  # of the outcome, with the intervention; "no difference" is "none shown"
     confidence: float
-    sentence: Sentence | None
-    basis: Literal["numbers", "words"]
+    sentence: Sentence
     outcome_found: bool  # if not, the direction is that of some other finding
-    benefit: Benefit
-    outcome_match: float = 0.0  # the share of the outcome's words that the sentence holds
+    stated: bool  # "no difference" is also what the model says where it sees nothing
 
 
-def find_effect(
+def read_effects(
     document: Document,
     intervention: str,
     comparator: str | None,
-    outcome: str | None,
-    results: Sequence[ExtractedResult] = (),
+    outcome: str,
     sentence_classes: Sequence[str] | None = None,
-) -> Finding:
-    """From the extracted results if they settle it, else from the words. No comparator means placebo or usual care."""
-    if not document.sentences:
-        return Finding("no difference", 0.0, None, "words", outcome_found=False, benefit="unknown")
-    reading, outcome = read(document), outcome or ""
-    reading.recall_classes(sentence_classes)
-    comparators = [comparator] if comparator else []
-    polarity = POLARITY_SIGNS[outcome_polarity(outcome)]
-    name = normalise(outcome, "outcome", document.abbreviations)
-    if results and (found := _from_numbers(Roles(reading, intervention, comparators), name, results)):
-        direction, sentence = found
-        return Finding(direction, 1.0, sentence, "numbers", True, _benefit(direction, polarity), 1.0)
+) -> Iterator[Effect]:
+    """What each of the sentences likeliest to give the result says, the likeliest first.
 
+    No comparator means placebo or usual care.
+    """
+    if not document.sentences:
+        return
+    reading = read(document)
+    reading.recall_classes(sentence_classes)
+    name = normalise(outcome, "outcome", document.abbreviations)
     # A trial that speaks only of survival answers a question on mortality, the other way round.
     reverse = name in _OPPOSITES and not _reports(reading, outcome) and _reports(reading, _OPPOSITES[name])
-    roles = Roles(reading, intervention, comparators, _OPPOSITES[name] if reverse else outcome)
-    chances, at = from_words(roles)
-    chances = chances[[1, 0, 2]] if reverse else chances
-    direction, match = (
-        DIRECTIONS[int(chances.argmax())],
-        _shares(reading, roles.outcome_name)[at] * (reading.classes[at] == "outcome"),
-    )
-    benefit = _benefit(direction, polarity) if match >= _NAMED else "unknown"
-    return Finding(direction, float(chances.max()), document.sentences[at], "words", match >= _NAMED, benefit, match)
+    roles = Roles(reading, intervention, [comparator] if comparator else [], _OPPOSITES[name] if reverse else outcome)
+    for at, claim, chances in read_sentences(roles):
+        chances = chances[[1, 0, 2]] if reverse else chances
+        found = _shares(reading, roles.outcome_name)[at] >= _NAMED and reading.classes[at] == "outcome"
+        direction = DIRECTIONS[int(chances.argmax())]
+        is_stated = direction != "no difference" or claim.denies_difference
+        yield Effect(direction, round(float(chances.max()), 3), document.sentences[at], found, is_stated)
 
 
-def from_words(
+def read_sentences(
     roles: Roles, model: LinearModel | None = None, ranker: np.ndarray | None = None
-) -> tuple[np.ndarray, int]:
-    """The chance of each direction, over the sentences likeliest to give it, and the likeliest of those sentences."""
+) -> Iterator[tuple[int, Claim, np.ndarray]]:
+    """Each likely sentence's place and claim, and the chance of each direction, tempered by the less likely ones."""
     model = model or load_model("direction")
     sentences = roles.reading.document.sentences
     likely = softmax(evidence_features(roles) @ (load_arrays("evidence")["weights"] if ranker is None else ranker))
-    best = [int(at) for at in np.argsort(-likely)[:3] if likely[at] >= likely.max() / 8]
-    chances = np.zeros(len(DIRECTIONS))
-    for at in best:
-        claim = Claim(roles.mark(sentences[at].text))
+    best = [int(at) for at in np.argsort(-likely)[:_MOST_SENTENCES] if likely[at] >= likely.max() * _LEAST_LIKELY]
+
+    @cache
+    def claim_of(at: int) -> Claim:
+        return Claim(roles.mark(sentences[at].text))
+
+    @cache
+    def chances(at: int) -> np.ndarray:
+        claim = claim_of(at)
         differ = sigmoid(model.score(*claim.difference_features())[0])
         higher = sigmoid(model.score(*claim.sign_features(roles.outcome_name))[1])
-        chances += likely[at] * np.array([differ * higher, differ * (1 - higher), 1 - differ])
-    return chances / chances.sum(), best[0]
+        if (ratio := claim.own_ratio) is not None:
+            differ = max(differ, _BY_INTERVAL) if ratio else min(differ, 1 - _BY_INTERVAL)
+            if ratio * (higher - 0.5) > 0:  # a ratio may be given either way round, so it only confirms the words
+                higher = max(higher, _BY_INTERVAL) if ratio > 0 else min(higher, 1 - _BY_INTERVAL)
+        return np.array([differ * higher, differ * (1 - higher), 1 - differ])
+
+    for rank, at in enumerate(best):
+        close = [other for other in best[rank:] if likely[other] >= likely[at] / 4]
+        yield at, claim_of(at), np.average([chances(other) for other in close], axis=0, weights=likely[close] ** 2)
 
 
 def evidence_features(roles: Roles) -> np.ndarray:
@@ -108,6 +110,7 @@ def evidence_features(roles: Roles) -> np.ndarray:
     is_finding = np.array(reading.classes) == "outcome"
     share = outcome / max((outcome * is_finding).max(), 0.1)
     counts = cue_counts(reading)
+    tested, other = (np.array(reading.coverage(group)) > 0 for group in (roles.intervention, roles.comparator))
     columns = [
         outcome,
         outcome > 0,
@@ -115,8 +118,10 @@ def evidence_features(roles: Roles) -> np.ndarray:
         np.cumsum((share >= 1) & is_finding) * (share >= 1) * is_finding == 1,
         is_finding,
         np.array(reading.classes) == "background",
-        np.array(reading.coverage(roles.intervention)) > 0,
-        np.array(reading.coverage(roles.comparator)) > 0,
+        tested,
+        other,
+        tested & other,
+        *([bool(cue.search(sentence.text)) for sentence in reading.document.sentences] for cue in _WHAT_IS_COMPARED),
         np.arange(len(outcome)) / len(outcome),
         [section_category(sentence.heading) == "CONCLUSIONS" for sentence in reading.document.sentences],
     ]
@@ -146,33 +151,3 @@ def _is_other_outcome(name: str, text: str) -> bool:
 def _reports(reading: Reading, outcome: str) -> bool:
     coverage = _shares(reading, outcome)
     return any(share >= _NAMED and kind == "outcome" for share, kind in zip(coverage, reading.classes, strict=True))
-
-
-def _from_numbers(
-    roles: Roles, outcome: str, results: Sequence[ExtractedResult]
-) -> tuple[Direction, Sentence | None] | None:
-    """What the results for this very outcome and pair of groups show, if they agree."""
-    document = roles.reading.document
-    directions: dict[Direction, str] = {}
-    for result in results:
-        name = normalise(result.outcome, "outcome", document.abbreviations)
-        sign = (1 if name == outcome else -1 if name == _OPPOSITES.get(outcome) else 0) * roles.order(
-            result.treatment, result.comparator
-        )
-        if not sign or result.significant is None or result.treatment_risk is None or result.comparator_risk is None:
-            continue
-        change = sign * (result.treatment_risk - result.comparator_risk)
-        direction = DIRECTIONS[2 if not result.significant or not change else int(change < 0)]
-        directions.setdefault(direction, result.sentence)
-    if len(directions) != 1:
-        return None
-    ((direction, words),) = directions.items()
-    return direction, next((s for s in document.sentences if s.text in words or words in s.text), None)
-
-
-def _benefit(direction: Direction, polarity: int) -> Benefit:
-    if direction == "no difference":
-        return direction
-    if not polarity:
-        return "unknown"
-    return "better" if (direction == "higher") == (polarity > 0) else "worse"

@@ -25,9 +25,9 @@ _ENTERED = re.compile(r"random|enrol|includ|recruit|assigned|total of|involving"
 
 def count_participants(document: Document, report: TrialReport) -> int | None:
     """The number randomized, or the sum of the groups, or else the largest count of people who entered the study."""
-    if report.randomized:
-        return report.randomized.value
     sizes = [group.size.value for group in report.groups if group.size]
+    if report.randomized and not (len(sizes) > 1 and report.randomized.value <= max(sizes)):  # else it is one group's
+        return report.randomized.value
     if len(sizes) == len(report.groups) == 2:  # with more groups, some may be pooled from the others
         return sum(sizes)
     entered: list[int] = []

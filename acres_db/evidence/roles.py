@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from acres_db.evidence.matching import WORD, Reading, Stems, stems
+from acres_db.evidence.matching import Reading, Stems, stems
 from acres_db.text.numbers import plain_signs
 from acres_db.text.statistics import INTERVAL
 from acres_db.text.tokens import words_of
 from acres_db.vocabulary import comparator_kind
 
 INTERVENTION, COMPARATOR, OUTCOME = "_I", "_C", "_O"
+MINUS = "minus"
 
 _LONGEST_SENTENCE = 2_000  # characters that are read
 _CONTROL = stems("placebo control sham usual untreated saline vehicle")
@@ -19,12 +20,18 @@ _TESTED = stems("intervention experimental active study treatment test trial")
 _GENERAL = stems(
     "treatment therapy mg daily day dose week month oral use using received kg ml once twice hour minute year time"
     " before postoperative preoperative administered administration given followed session both each all first"
+    " arm condition"
 )
 _LACKING = frozenset(["no", "non", "not", "without"])
 _NOT_GIVEN = re.compile(r"\b(?:no|non|without)[ -](?:an? |the )?\w+", re.IGNORECASE)
 _DOSE_UNITS = frozenset(["mg", "g", "mcg", "μg", "µg", "microg", "iu", "u", "ml", "gy", "group"])
 _GROUP_WORDS = frozenset(["group", "groups", "arm", "arms"])
 _INTERVAL = re.compile(rf"(?=[89Cc]){INTERVAL}")
+_NAMES_RATIO = re.compile(r"\b(?:ratios?|relative risks?|[HRO]Rs?)\b")
+_BARE_RATIO = re.compile(
+    r"(?P<value>\d\.\d+) ?[(\[,;] ?(?P<low>\d\.\d+) ?(?:-|to) ?(?P<high>\d+\.\d+)(?P<close>[)\]])?"
+)
+_NEGATIVE = re.compile(r"(?<=[\s(=])(?<![\d%+] )-(?=\d)")
 _LABEL = re.compile(r"\b[Gg]roups? ([A-Z]|\d|I{1,3}|IV)\b")
 _LABEL_WORD = re.compile(r"[a-z]|\d|i{1,3}|iv")
 
@@ -40,8 +47,9 @@ class Roles:
         self.outcome_name, self.outcome = outcome, reading.wording(outcome)
         self.is_control = comparator_kind(intervention) != "active"
         self._against_control = not self.is_control and all(comparator_kind(name) != "active" for name in comparators)
+        self._against_lack = self._against_control or any(map(_NOT_GIVEN.search, comparators))
         shared = tested.intersection(*rivals) if comparators else frozenset()
-        self.intervention = self._own = (tested - shared - _GENERAL) or (tested - shared)
+        self.intervention = (tested - shared - _GENERAL) or (tested - shared)
         self.comparator = (others - tested - _GENERAL) or (others - tested)
         # Only the comparator's name lacks the add-on in "aspirin plus clopidogrel" against "aspirin".
         self._lone = others & tested - _GENERAL if self.intervention and not self.comparator else frozenset()
@@ -66,18 +74,10 @@ class Roles:
                     labels[found[1].lower()] = INTERVENTION if lead > 0 else COMPARATOR
         return labels
 
-    def order(self, first: str, second: str) -> int:
-        """1 if two groups are the intervention and the comparator, -1 if they are the other way round, else 0."""
-        named = [self.reading.stems_of(set(WORD.findall(name.lower()))) for name in (first, second)]
-        tested = [bool(self._own) and self._own <= name for name in named]
-        if tested[0] == tested[1]:
-            return 0
-        other, words = (second, named[1]) if tested[0] else (first, named[0])
-        fits = words & (self.comparator | self._lone) or (self._against_control and comparator_kind(other) != "active")
-        return (1 if tested[0] else -1) if fits else 0
-
     def mark(self, text: str) -> list[str]:
         """The sentence's words, with one mark in place of each run of words that has a role."""
+        if long_form := self.reading.document.abbreviations.get("NS"):  # else it is read as "not significant"
+            text = text if "signific" in long_form else re.sub(r"\bNS\b", lambda _: long_form, text)
         words = _words(text[:_LONGEST_SENTENCE])
         roles = [
             self._role(word, before, after)
@@ -88,7 +88,7 @@ class Roles:
                 roles[at] = OUTCOME
         for at, word in enumerate(words):
             following = at + 1 + (words[at + 1 : at + 2] == ["-"])
-            if word in _LACKING and roles[following : following + 1] == [INTERVENTION] and self._against_control:
+            if word in _LACKING and roles[following : following + 1] == [INTERVENTION] and self._against_lack:
                 roles[at] = roles[following] = COMPARATOR  # "the non-tourniquet group"
         if self._lone:
             for at, word in enumerate(words):
@@ -128,7 +128,20 @@ class Roles:
 @lru_cache(maxsize=2_000)
 def _words(text: str) -> list[str]:
     plain = plain_signs(text)
-    return words_of(_INTERVAL.sub(_interval_word, plain) if "CI" in text or "onfidence" in text else plain)
+    if "CI" in text or "onfidence" in text:
+        plain = _INTERVAL.sub(_interval_word, plain)
+    if _NAMES_RATIO.search(plain):
+        plain = _BARE_RATIO.sub(_ratio_words, plain)
+    return words_of(_NEGATIVE.sub(f"{MINUS} ", plain))
+
+
+def _ratio_words(found: re.Match[str]) -> str:
+    """A list of ratios names the measure and the interval once: "stroke, 1.41 (1.07-1.85); fracture, 0.66 (...)"."""
+    value, low, high = (float(found[part]) for part in ("value", "low", "high"))
+    if not low < value < high:
+        return found[0]
+    unopened = found["close"] if found["close"] and not re.search(r"[(\[]", found[0]) else ""
+    return f"ratio {found['value']} {'ciholdsnull' if low < 1 < high else 'ciexcludesnull'} {unopened}"
 
 
 def _interval_word(interval: re.Match[str]) -> str:

@@ -50,16 +50,18 @@ def load_candidates(connection: Connection, hits: Mapping[int, Hit]) -> list[Can
     candidates = {}
     sql = f"SELECT article_id, design, participants, sort_level, {_APPRAISAL} FROM articles WHERE {wanted}"
     rows = fetch_dicts(connection, sql)
-    sql = f"SELECT main_article_id FROM studies WHERE study_id IN {any_of(row['study_id'] for row in rows)}"
-    main_reports = {article_id for (article_id,) in connection.execute(sql).fetchall()}
+    sql = f"FROM studies WHERE study_id IN {any_of(row['study_id'] for row in rows)}"
+    studies = {study["study_id"]: study for study in fetch_dicts(connection, sql)}
     for row in rows:
-        key = row["article_id"]
+        key, study = row["article_id"], studies[row["study_id"]]
+        row["acronym"] = row["acronym"] or study["acronym"]
         candidates[key] = Candidate(
             source=_source(articles[key], row, conditions[key], hits[key].score),
             met=hits[key].met,
             document=Document(articles[key]),
             **{name: row[name] for name in _APPRAISAL.split(", ")},
-            main_report=key in main_reports,
+            main_report=key == study["main_article_id"],
+            study_size=study["participants"] or 0,
             sentence_classes=classes[key],
             conditions=conditions[key],
             rejected_sentences=rejected[key],

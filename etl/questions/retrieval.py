@@ -11,6 +11,7 @@ from acres_db.answers.screening import MENTIONS_IT
 from acres_db.answers.terms import terms_of
 from acres_db.etl.database import Connection
 from acres_db.etl.rows import any_of
+from acres_db.vocabulary import drug_classes, treatment_agents
 
 NEAREST = 25  # articles that miss part of the question, kept in case there is little else
 NEAR_ENOUGH = 0.25  # the share of the question's weight that such an article must have
@@ -49,7 +50,9 @@ def retrieve(connection: Connection, search: Search, article_ids: list[int] | No
     """Every article that has the words of the population and intervention, and the nearest others; or those given."""
     needs = list(dict.fromkeys(need for element in search.elements.values() for need in element.needs))
     plain = sorted(set(terms_of(search.question.text)) - EMPTY_TERMS)
-    _find_hits(connection, [*map(_phrases, needs), *(_phrases(Need(term, frozenset([(term,)]))) for term in plain)])
+    wanted = [_phrases(need) | _stored_members(connection, need) for need in needs]
+    wanted += [{(term,)} for term in plain]
+    _find_hits(connection, wanted)
     [(articles,)] = connection.execute("SELECT count(*) FROM articles").fetchall()
     having = dict(connection.execute("SELECT need, count(*) FROM hits GROUP BY need").fetchall())
     rarity = [
@@ -93,6 +96,16 @@ def _phrases(need: Need) -> set[tuple[str, ...]]:
     """The index knows no word order, so a phrase that holds all the terms of a shorter one adds nothing."""
     bags = {frozenset(phrase) for phrase in need.phrases} | ({need.loose_terms} if need.loose_terms else set())
     return {tuple(bag) for bag in bags if not any(other < bag for other in bags)}
+
+
+def _stored_members(connection: Connection, need: Need) -> set[tuple[str, ...]]:
+    """The drugs of a class that no table lists, such as those known by their stem alone, which trials have tested."""
+    if need.kind != "drug":
+        return set()
+    sql = "SELECT DISTINCT agents FROM groups WHERE list_has_any(drug_classes, ?)"
+    groups = connection.execute(sql, [list(need.names)]).fetchall()
+    drugs = {drug for (agents,) in groups for drug in treatment_agents(agents)}
+    return {tuple(set(terms_of(drug))) for drug in drugs if not set(need.names).isdisjoint(drug_classes(drug))}
 
 
 def _find_hits(connection: Connection, needs: list[set[tuple[str, ...]]]) -> None:

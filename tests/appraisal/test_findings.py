@@ -1,11 +1,16 @@
 import pytest
 from invented import TRIAL, document, trial
 
-from acres_db.evidence.findings import ExtractedResult, find_effect
+from acres_db.evidence.claims import Claim
+from acres_db.evidence.findings import read_effects
 from acres_db.evidence.polarity import recommends
 from acres_db.evidence.summary import summarise
 
 OPENING = "We randomly assigned 300 adults with migraine to naproxen or sumatriptan. "
+
+
+def find_effect(*arguments):
+    return next(read_effects(*arguments))
 
 
 @pytest.mark.parametrize(
@@ -27,24 +32,19 @@ def test_short_and_very_long_abstracts_are_summarised():
 
 
 @pytest.mark.parametrize(
-    ("outcome", "direction", "benefit"),
+    ("outcome", "direction"),
     [
-        ("death", "lower", "better"),
-        ("survival", "higher", "better"),
-        ("dizziness", "higher", "worse"),
-        ("quality of life", "no difference", "no difference"),
-        ("hospital admissions", "lower", "better"),
+        ("death", "lower"),
+        ("survival", "higher"),
+        ("dizziness", "higher"),
+        ("quality of life", "no difference"),
+        ("hospital admissions", "lower"),
     ],
 )
 @pytest.mark.parametrize("intervention", ["bisoprolol", "beta-blockers"])
-def test_direction_from_the_wording(intervention, outcome, direction, benefit):
-    finding = find_effect(trial(), intervention, None, outcome)
-    assert (finding.direction, finding.benefit, finding.basis, finding.outcome_found) == (
-        direction,
-        benefit,
-        "words",
-        True,
-    )
+def test_direction_from_the_wording(intervention, outcome, direction):
+    effect = find_effect(trial(), intervention, None, outcome)
+    assert (effect.direction, effect.outcome_found) == (direction, True)
 
 
 @pytest.mark.parametrize(
@@ -63,10 +63,9 @@ def test_the_direction_turns_with_the_groups(sentence):
     assert find_effect(article, "sumatriptan", "naproxen", "nausea").direction == "higher"
 
 
-@pytest.mark.parametrize("outcome", ["hip fracture", "cardiovascular death", "major dizziness or syncope", None])
+@pytest.mark.parametrize("outcome", ["hip fracture", "cardiovascular death", "major dizziness or syncope"])
 def test_an_outcome_that_is_not_reported(outcome):
-    finding = find_effect(trial(), "bisoprolol", "placebo", outcome)
-    assert not finding.outcome_found and finding.benefit == "unknown"
+    assert not find_effect(trial(), "bisoprolol", "placebo", outcome).outcome_found
 
 
 def test_an_outcome_that_only_the_background_names_is_not_reported():
@@ -74,35 +73,35 @@ def test_an_outcome_that_only_the_background_names_is_not_reported():
     assert not find_effect(article, "bisoprolol", "placebo", "falls").outcome_found
 
 
-def result(outcome="all-cause mortality", groups=("bisoprolol 10 mg", "placebo"), risks=(0.2, 0.1), significant=True):
-    return ExtractedResult(outcome, *groups, *risks, significant, trial().sentences[4].text)
+@pytest.mark.parametrize(
+    ("sentence", "direction"),
+    [
+        ("Naproxen reduced nausea, with a relative risk associated with naproxen of 0.78 (P=0.001).", "lower"),
+        ("Nausea was 7% with naproxen and 12% with placebo, a 40% proportional reduction (P=0.004).", "lower"),
+        ("Naproxen, but not placebo, significantly reduced nausea (P=0.01).", "lower"),
+        ("Naproxen gave a significantly greater improvement in nausea than placebo (P=0.01).", "lower"),
+        ("Nausea was modest with naproxen but was significantly higher than with placebo (P=0.02).", "higher"),
+        ("Hazard ratios were as follows: rash, 0.60 (0.41-0.88); nausea, 1.41 (1.07-1.85).", "higher"),
+        ("Hazard ratios were as follows: rash, 0.60 (0.41-0.88); nausea, 1.11 (0.87-1.42).", "no difference"),
+    ],
+)
+def test_wordings_that_are_easily_turned_round(sentence, direction):
+    article = document("Naproxen for migraine", f"{OPENING.replace('sumatriptan', 'placebo')}RESULTS: {sentence}")
+    assert find_effect(article, "naproxen", "placebo", "nausea").direction == direction
 
 
 @pytest.mark.parametrize(
-    ("extracted", "direction"),
+    ("sentence", "denies"),
     [
-        (result(), "higher"),
-        (result(groups=("placebo", "bisoprolol")), "lower"),
-        (result("overall survival"), "lower"),
-        (result(significant=False), "no difference"),
+        ("_O did not differ between the groups", True),
+        ("_O fell , but the difference was not significant", True),
+        ("_O is common in heart failure", False),
+        ("_I should not be started or continued by women who are at risk of _O", False),
+        ("_I reduced _O , with no side effects", False),
     ],
 )
-def test_extracted_results_come_before_the_wording(extracted, direction):
-    finding = find_effect(trial(), "beta-blocker", "placebo", "death", [extracted])
-    assert (finding.direction, finding.basis, finding.sentence) == (direction, "numbers", trial().sentences[4])
-
-
-@pytest.mark.parametrize(
-    "extracted",
-    [
-        [result("stroke or death")],
-        [result(groups=("bisoprolol", "enalapril"))],
-        [result(significant=None)],
-        [result(), result(risks=(0.1, 0.2))],
-    ],
-)
-def test_results_that_do_not_settle_it_are_left_aside(extracted):
-    assert find_effect(trial(), "bisoprolol", "placebo", "death", extracted).basis == "words"
+def test_only_a_denial_states_that_there_is_no_difference(sentence, denies):
+    assert Claim(sentence.split()).denies_difference is denies
 
 
 @pytest.mark.parametrize(

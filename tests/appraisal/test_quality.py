@@ -7,12 +7,12 @@ from invented import COHORT, REVIEW, TRIAL, document, trial
 
 from acres_db.evidence.appraisal import appraise
 from acres_db.evidence.design import classify_design
-from acres_db.evidence.findings import find_effect
+from acres_db.evidence.findings import read_effects
 from acres_db.evidence.polarity import recommends
 from acres_db.evidence.quality import assess_quality
 from acres_db.evidence.summary import summarise
 from acres_db.text.span import Span
-from acres_db.trials.report import Count, Effect, Outcome, Result, TrialReport
+from acres_db.trials.report import Count, Effect, Group, Outcome, Result, TrialReport
 
 SPAN = Span(0, 1, "B")
 DEATH = Outcome("death", SPAN, "bad", "patient", primary=True)
@@ -43,6 +43,11 @@ def test_a_small_trial_is_limited_unless_it_is_precise():
     for low, level in [(0.3, 2), (0.5, 1)]:
         result = Result(0, SPAN, effects=(Effect(SPAN, "risk ratio", 0.7, low, 0.95),))
         assert appraisal(trial(), replace(small, results=(result,))).level == level
+
+
+def test_the_size_of_one_group_is_not_that_of_the_trial():
+    groups = tuple(Group("drug", SPAN, "experimental", Count(size, SPAN)) for size in (151, 149))
+    assert appraisal(trial(), replace(REPORT, randomized=Count(151, SPAN), groups=groups)).participants == 300
 
 
 def test_an_open_trial_needs_a_hard_outcome():
@@ -136,5 +141,5 @@ def test_any_text_can_be_appraised(title, abstract, phrase):
     article = document(title, abstract, publication_types=("Randomized Controlled Trial",))
     assert len(appraisal(article, TrialReport()).sentence_classes) == len(article.sentences)
     assert len(summarise(article, phrase)) == min(3, len(article.sentences))
-    assert 0 <= find_effect(article, phrase, title, "death").confidence <= 1
+    assert all(0 <= effect.confidence <= 1 for effect in read_effects(article, phrase, title, "death"))
     assert 0 <= recommends(article, phrase, [title]) <= 1

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acres_db.evidence.claims import Claim
-from acres_db.evidence.findings import evidence_features, find_effect
+from acres_db.evidence.findings import evidence_features, read_effects
 from acres_db.evidence.linear import LinearModel, save_arrays
 from acres_db.evidence.matching import read
 from acres_db.evidence.roles import Roles
@@ -99,7 +99,7 @@ def train() -> None:
 
 def evaluate() -> None:
     test = prompts("test")
-    findings = [find_effect(prompt.document, prompt.intervention, prompt.comparator, prompt.outcome) for prompt in test]
+    findings = [next(read_effects(p.document, p.intervention, p.comparator, p.outcome)) for p in test]
     pairs = [(prompt.direction, finding.direction) for prompt, finding in zip(test, findings, strict=True)]
     print(f"Direction of effect, from the wording alone: evidence-inference test ({len(test)} prompts)")
     for name, share in {

@@ -47,11 +47,11 @@ _EVIDENCE = {
     "Study": 15,
     "Population": 11,
     "Outcome, time": 12,
-    "Treatment": 13,
+    "Treatment": 12,
     "Comparator": 12,
     "ARR, NNT (95% CI)": 16,
-    "Result": 12,
-    "Confidence": 9,
+    "Result": 11,
+    "Confidence": 11,
 }
 _OVERVIEW = {"Intervention": 18, "Comparator": 16, "Outcome": 14, "Verdict": 13, "Grade": 6, "Evidence": 33}
 

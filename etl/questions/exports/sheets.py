@@ -25,7 +25,7 @@ _WIDTHS = {
 _USUAL_WIDTH = 13
 _PERCENTAGES = ("treatment_risk", "comparator_risk", "arr", "arr_low", "arr_high")
 _CAPITALS = {"pmid": "PMID", "pmids": "PMIDs", "arr": "ARR", "nnt": "NNT", "nnh": "NNH", "sor": "SORT"}
-_WRAPPED = Alignment(wrap_text=True, vertical="top")
+_WRAPPED = Alignment(wrap_text=True, horizontal="left", vertical="top")
 
 
 def write_csv(answer: Answer) -> bytes:
@@ -86,4 +86,5 @@ def _write_table(sheet: Worksheet, table: Table) -> None:
                 cell.number_format = "0.00" if name == "confidence" else "0.0%"
             elif name == "link" and cell.value:
                 cell.hyperlink = cell.value
+    sheet.row_dimensions[1].height = 32  # two lines
     sheet.freeze_panes, sheet.auto_filter.ref = "B2", sheet.dimensions
