@@ -1,18 +1,20 @@
 """The questions that answers are scored on, and scratch databases to ask them of."""
 
+import html
 import os
 import random
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from acres_db.article import Article, Section
 from acres_db.etl.database import Connection, open_database
 from acres_db.etl.ingest import ingest_records
+from acres_db.etl.load import Loader
 from acres_db.etl.readers import read
 from training.data import DATA, SEED, read_jsonl
 
@@ -49,18 +51,20 @@ def medevidence() -> list[Case]:
     ]
 
 
-def development_cases() -> list[Case]:
-    """The validation prompts of Evidence Inference, worded as questions."""
+def evidence_inference(split: str) -> list[Case]:
+    """The prompts of Evidence Inference, worded as questions."""
     answers = {"increased": "higher", "decreased": "lower", "no difference": "no difference"}
     return [
         Case(
-            f"Is {row['outcome']} higher, lower, or the same "
-            f"when comparing {row['intervention']} to {row['comparator']}?",
+            html.unescape(
+                f"Is {row['outcome']} higher, lower, or the same "
+                f"when comparing {row['intervention']} to {row['comparator']}?"
+            ),
             (article_of(row),),
             answers[row["direction"]],
         )
         for row in read_jsonl("evidence-inference/prompts.jsonl.gz")
-        if row["split"] == "validation" and row["pmid"]
+        if row["split"] == split and row["pmid"]
     ]
 
 
@@ -69,30 +73,26 @@ def article_of(row: dict[str, Any]) -> Article:
     return Article(row["title"], sections, int(row["pmid"]))
 
 
-@cache
-def distractors() -> list[Article]:
-    articles = [item for item in read(DATA / "bulk" / "abstracts.xml.gz") if isinstance(item, Article)]
-    return random.Random(SEED).sample(articles, DISTRACTORS)
-
-
 @contextmanager
-def database_of(articles: Iterable[Article]) -> Iterator[Connection]:
-    """Of two records with one PMID, the later is kept."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_database(Path(folder) / "evidence.duckdb", create=True) as connection,
-    ):
-        ingest_records(connection, {article.pmid: article for article in articles}.values(), workers=1)
-        yield connection
-
-
-@contextmanager
-def bulk_database() -> Iterator[Connection]:
-    """The bulk data. ACRES_BULK_DB names a database that already holds it, which saves a few minutes."""
+def bulk_database() -> Iterator[Path]:
+    """The file of a database of the bulk data. ACRES_BULK_DB names one that already holds it, and is only read."""
     if path := os.environ.get("ACRES_BULK_DB"):
-        with open_database(path) as connection:
-            yield connection
-    else:
-        with database_of([]) as connection:
+        yield Path(path)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with open_database(Path(folder) / "bulk.duckdb", create=True) as connection:
             ingest_records(connection, read(DATA / "bulk"))
-            yield connection
+        yield Path(folder) / "bulk.duckdb"
+
+
+@contextmanager
+def among_distractors(bulk: Path, cases: Iterable[Case]) -> Iterator[Connection]:
+    """The cases' sources among a sample of the bulk abstracts, which is copied so as not to be extracted again."""
+    sources = {source.pmid: source for case in cases for source in case.sources}
+    with tempfile.TemporaryDirectory() as folder, open_database(shutil.copy(bulk, folder), write=True) as connection:
+        stored = connection.execute("SELECT article_id, pmid, abstract <> '' FROM articles ORDER BY 1").fetchall()
+        others = [key for key, pmid, has_abstract in stored if has_abstract and pmid not in sources]
+        kept = random.Random(SEED).sample(others, DISTRACTORS)
+        Loader(connection).load([], remove={key for key, _, _ in stored}.difference(kept))
+        ingest_records(connection, sources.values(), workers=1)
+        yield connection

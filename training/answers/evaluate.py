@@ -1,15 +1,17 @@
 """Print the accuracy of retrieval, answers and grades."""
 
+from acres_db.etl.database import open_database
 from training.answers import grades, on_question, questions
-from training.answers.corpora import bulk_database, database_of, development_cases, distractors, medevidence
+from training.answers.corpora import among_distractors, bulk_database, evidence_inference, medevidence
 
 
 def main() -> None:
-    for name, cases in (("Evidence Inference (validation)", development_cases()), ("MedEvidence", medevidence())):
-        with database_of([*distractors(), *(source for case in cases for source in case.sources)]) as connection:
-            questions.score(connection, name, cases)
-    with bulk_database() as connection:
-        on_question.score(connection)
+    with bulk_database() as bulk:
+        for name, cases in (("Evidence Inference test", evidence_inference("test")), ("MedEvidence", medevidence())):
+            with among_distractors(bulk, cases) as connection:
+                questions.score(connection, name, cases)
+        with open_database(bulk) as connection:
+            on_question.score(connection)
     grades.score()
 
 

@@ -2,7 +2,7 @@
 
 Most of the abstracts that the authors graded are not in the corpus. A study is therefore its citation's title, with
 or without `<longtext>`, the grader's own account of it. Abstracts are used where the corpus has them, or where
-ACRES_GRADED_DB names a database that they have been fetched into.
+ACRES_GRADED_DB names a database that they have been fetched into. Run this module to list their PMIDs.
 """
 
 import os
@@ -179,3 +179,7 @@ def _report(label: str, truth: np.ndarray, given: np.ndarray) -> None:
     as_a = truth[given == 0]
     precision = f"{(as_a == 0).mean():.2f} of {len(as_a)}" if len(as_a) else "none given"
     print(f"  {label:<40}{(truth == given).mean():.3f}   {distance:.3f}   {precision}")
+
+
+if __name__ == "__main__":
+    print(*sorted({study.pmid for item in read_inquiries() for study in item.studies if study.pmid}), sep="\n")

@@ -1,6 +1,7 @@
 """The share of included articles that are on the question, on the bulk data.
 
-on_question.json holds model-labelled judgements of a sample of each answer's articles. Nothing is trained on them.
+on_question.json holds model-labelled judgements of a sample of each answer's articles. An article is on the question
+if it tests the intervention in that population and reports the outcome. Nothing is tuned on them.
 """
 
 import hashlib

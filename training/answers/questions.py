@@ -15,7 +15,7 @@ from training.answers.corpora import Case
 TOP = 10
 _PLAIN_BM25 = f"""
 WITH hits AS (SELECT *, count(*) OVER (PARTITION BY term) AS n FROM terms WHERE term IN (SELECT unnest(?::VARCHAR[])))
-SELECT article_id FROM hits GROUP BY article_id
+SELECT pmid FROM hits JOIN articles USING (article_id) GROUP BY article_id, pmid
 ORDER BY sum(weight * ln(1 + ((SELECT count(*) FROM articles) - n + 0.5) / (n + 0.5))) DESC LIMIT {TOP}
 """
 
