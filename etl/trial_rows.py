@@ -70,7 +70,7 @@ def _whole_trial(analysis: Analysis, conditions: list[Row], groups: list[Row]) -
 def _result(result: Result, base: int, ids: dict[str, Iterator[int]]) -> Iterator[TableRow]:
     row = {
         "outcome_id": base + result.outcome,
-        "timepoint": result.time and result.time.span.text,
+        "timepoint": result.time and result.time.words,
         "timepoint_days": result.time and result.time.days,
         "subgroup": result.subgroup and result.subgroup.text,
         "analysis": result.analysis,

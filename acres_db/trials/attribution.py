@@ -114,11 +114,16 @@ def disagreement(found: Found, a: float | None, b: float | None) -> float | None
         return None
     if not (0 < a < 1 and 0 < b < 1 and value > 0):
         return None
-    hazards = [math.log(1 - a) / math.log(1 - b), math.log(a) / math.log(b)]
-    ratios = {"odds ratio": [a * (1 - b) / b / (1 - a)], "hazard ratio": hazards}.get(
-        kind or "", [a / b, (1 - a) / (1 - b)]
-    )
-    return min(abs(abs(math.log(value)) - abs(math.log(ratio))) for ratio in ratios)
+
+    def gap(ratio: float) -> float:
+        return abs(abs(math.log(value)) - abs(math.log(ratio)))
+
+    if kind == "odds ratio":
+        return gap(a * (1 - b) / b / (1 - a))
+    if kind == "hazard ratio":
+        return min(gap(math.log(1 - a) / math.log(1 - b)), gap(math.log(a) / math.log(b)))
+    # The ratio may be of those without the outcome. That is always near 1, so it must fit more closely.
+    return min(gap(a / b), 4 * gap((1 - a) / (1 - b)))
 
 
 def _blocks(rows: list[Row], numbers: list[int]) -> list[list[int]]:

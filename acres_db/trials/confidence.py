@@ -2,27 +2,24 @@
 
 import gzip
 import json
-import math
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
-from acres_db.trials.arithmetic import agree
-from acres_db.trials.attribution import disagreement
+from acres_db.trials.checks import arithmetic_signs, context_signs, statistics_signs
 from acres_db.trials.drafts import Draft, RowDraft
 from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import Bond, NameTrait, Tag
 from acres_db.trials.reading import Reading, sigmoid, softmax
 from acres_db.trials.results import rough_risk
-from acres_db.trials.table import size_fits
 
 Evidence = dict[str, float]
 Judge = Callable[[Evidence], float]
 
-_RESTRICTING = frozenset("among these subgroup subgroups subset subpopulation stratum cohort".split())
+_MOST_IF_CONTRADICTED = 0.85  # too rare to learn from, and too grave to trust
 
 
 def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
@@ -30,8 +27,7 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
     assert draft.arms
     reading, arms, row, words = draft.reading, draft.arms, result.row, result.words
     a, b = (row.cells[cell] for cell in result.pairs[pair])
-    measurements = [result.measurements[cell] for cell in result.pairs[pair]]
-    risks = list(map(rough_risk, measurements))
+    risks = [rough_risk(result.measurements[cell]) for cell in result.pairs[pair]]
     arm_a, arm_b = arms.arms[a.arm], arms.arms[b.arm]
     bonds = sigmoid(reading.links["bonds"])
     outsiders = [f for other in draft.rows if other is not result for f in other.row.figures]
@@ -40,25 +36,6 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
     named = [arms.name_chances[cell.figures].mean(0) @ arms.alike[:, shown] for cell in (a, b)]
     straight, crossed = a.chances[a.arm] * b.chances[b.arm], a.chances[b.arm] * b.chances[a.arm]
     free = [1 - cell.chances[other.arm] + 1e-6 for cell, other in ((a, b), (b, a))]
-    gaps = [gap for found in result.pair_statistics[pair] if (gap := disagreement(found, *risks)) is not None]
-    fits = [
-        size_fits(reading, c.at, reading.tokens.values[at])
-        for c, at in ((a, arm_a.size_at), (b, arm_b.size_at))
-        if at is not None
-    ]
-    inconsistent = any(
-        m.total
-        and m.events is not None
-        and m.percent is not None
-        and not agree(*map(np.array, (m.events, m.total.value, m.percent)))
-        for m in measurements
-    )
-    by_count = [
-        (arm.size_chance, m)
-        for arm, m, c in zip((arm_a, arm_b), measurements, (a, b), strict=True)
-        if c.at.keys() == {Kind.EVENTS}
-    ]
-    sentence = reading.tokens.sentence_range(a.first)
     return {
         "p_trial": reading.trial,
         "p_figures": min(a.certainty, b.certainty),
@@ -78,52 +55,11 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
         "p_telling": float(sigmoid(reading.links["names"][shown, NameTrait.TELLING]).min()),
         "p_tagged_outcome": _tagged_as_outcome(reading, words.outcome),
         "p_whole_trial": 1 - words.subgroup_chance,
-        "p_size": min((chance for chance, _ in by_count), default=1.0),
-        "subgroup": words.subgroup is not None,
-        "generic": words.generic,
-        "defined": words.definition_chance,
-        "shared": row.shared > 0,
-        "extra_cells": math.log(len(row.cells) / 2),
-        "unused_arms": min(3, len(draft.is_control) - len(row.cells)),
-        "rows_in_sentence": math.log(
-            sum(other.row.cells[0].first in reading.tokens.sentence_range(a.first) for other in draft.rows) or 1
-        ),
-        "two_sentences": reading.tokens.sentence[a.first] != reading.tokens.sentence[b.first],
-        "counts_only": bool(by_count),
-        "count_and_percent": len(a.figures) == len(b.figures) == 2,
-        "unlike_cells": a.at.keys() != b.at.keys(),
-        "inconsistent": inconsistent,
-        "size_confirmed": any(fits),
-        "size_denied": False in fits,
-        "effect_agrees": bool(gaps) and min(gaps) < 0.15,
-        "effect_contradicts": bool(gaps) and min(gaps) > 0.35,
-        "tested": bool(result.statistics),
-        "twin": any(other is not result and _says(reading, other) == _says(reading, result) for other in draft.rows),
-        "few_of_the_group": any(
-            m.total and arm.size_at is not None and m.total.value < 0.7 * reading.tokens.values[arm.size_at]
-            for m, arm in zip(measurements, (arm_a, arm_b), strict=True)
-        ),
-        "restricted": not words.subgroup
-        and not _RESTRICTING.isdisjoint(reading.tokens.words[sentence.start : a.first]),
-        "outcome_length": math.log(1 + words.outcome[1] - words.outcome[0]) - 1 if words.outcome else 0,
-        "spare_figures": min(
-            2,
-            sum(
-                kind in (Kind.EVENTS, Kind.PERCENT) and at in sentence and figure not in outsiders + row.figures
-                for figure, (at, kind) in enumerate(
-                    zip(reading.figures.at.tolist(), reading.figures.kinds, strict=True)
-                )
-            ),
-        ),
-        "one_control": draft.is_control[a.arm] != draft.is_control[b.arm],
+        "p_size": min(arms.arms[c.arm].size_chance if c.at.keys() == {Kind.EVENTS} else 1.0 for c in (a, b)),
+        **arithmetic_signs(reading, result, pair, (arm_a, arm_b)),
+        **statistics_signs(result, pair),
+        **context_signs(draft, result, pair),
     }
-
-
-def _says(reading: Reading, result: RowDraft) -> tuple:
-    """What a row is about. Of two rows about the same thing, at least one lacks a word that matters."""
-    words = result.words
-    extents = words.definition if words.generic else words.outcome, words.time, words.subgroup
-    return *(extent and reading.tokens.words[extent[0] : extent[1] + 1] for extent in extents), result.analysis
 
 
 def _tagged_as_outcome(reading: Reading, extent: Extent | None) -> float:
@@ -142,5 +78,13 @@ def _weights() -> np.ndarray:
     return np.array(json.loads(gzip.decompress((files("acres_db.models") / "trial_confidence.json.gz").read_bytes())))
 
 
+def judge_with(weights: np.ndarray) -> Judge:
+    def judge(evidence: Evidence) -> float:
+        chance = float(sigmoid(as_vector(evidence) @ weights))
+        return min(chance, _MOST_IF_CONTRADICTED) if evidence["effect_contradicts"] else chance
+
+    return judge
+
+
 def shipped_judge(evidence: Evidence) -> float:
-    return float(sigmoid(as_vector(evidence) @ _weights()))
+    return judge_with(_weights())(evidence)

@@ -38,11 +38,13 @@ class Draft:
 
 
 def draft_trial(reading: Reading) -> Draft:
-    tokens, effects = reading.tokens, find_effects(reading.tokens)
+    # A second opinion on the design, since an NNT must come from randomized groups.
+    randomized = reading.trial >= 0.5
+    tokens, effects = reading.tokens, find_effects(reading.tokens) if randomized else []
     if not reading.links:
         return Draft(reading, None, {}, [], effects)
     arms = find_arms(reading)
-    rows = find_rows(reading, arms, effects)
+    rows = find_rows(reading, arms, effects) if randomized else []
     measured = {cell.arm for row in rows for cell in row.cells}
     surest = sorted(
         (n for n, arm in enumerate(arms.arms) if len(arm.doses) < 2), key=lambda number: -arms.arms[number].certainty

@@ -71,7 +71,7 @@ def _sentences(tokens: Tokens, first: int, last: int) -> Span:
 
 def _result(draft: Draft, result: RowDraft, outcomes: OutcomeList, judge: Judge) -> Result | None:
     tokens, row, words = draft.reading.tokens, result.row, result.words
-    outcome = outcome_of_row(draft.reading, words)
+    outcome = outcome_of_row(draft.reading, words, outcomes.primaries)
     if not outcome or not tokens.sentence[row.cells[0].first]:
         return None
     groups = [list(draft.is_control).index(cell.arm) for cell in row.cells]
@@ -114,8 +114,16 @@ def _results_without_figures(draft: Draft, named: dict[Extent, int]) -> list[Res
         reached = found.last if found.effect.kind else reached
         is_about_risk = found.effect.kind in (*RATIOS, "NNT", "NNH", "relative risk reduction")
         has_figures = any(earlier and earlier[-1][0] < row.row.cells[0].first < found.first for row in draft.rows)
-        if earlier and is_about_risk and not has_figures:
+        if earlier and is_about_risk and not has_figures and _compares_groups(draft, sentence):
             results.append(
                 Result(named[earlier[-1]], _sentences(tokens, found.first, found.last), effects=(found.effect,))
             )
     return results
+
+
+def _compares_groups(draft: Draft, sentence: range) -> bool:
+    """The ratios of risk factors and predictors are not effects of the treatment."""
+    words = draft.reading.tokens.words[sentence.start : sentence.stop]
+    if any(word.startswith(("predict", "prognos", "correlat")) or word == "factors" for word in words):
+        return False
+    return "associated" not in words or any(first in sentence for first, _ in draft.reading.mentions.extents)

@@ -20,15 +20,13 @@ def group_name(reading: Reading, arm: Arm) -> str:
     name = " ".join(tokens.span(first, last).text.split())
     if long := long_form(name, tokens.document):
         return f"{long} ({name})"
-    if not all(map(_is_dosing, tokens.words[first : last + 1])) or tokens.words[first - 1] in (
-        "group",
-        "groups",
-        "arm",
-    ):
+    if tokens.words[first - 1] in ("group", "groups", "arm"):
         return name
     if tokens.words[last][0].isdigit():
         unit = _past(tokens, last, 1, frozenset((",", "-", "and", "or")))
         name += f" {tokens.raw[unit]}" if unit is not None and tokens.words[unit] in DOSE_UNITS else ""
+    if not all(map(_is_dosing, tokens.words[first : last + 1])):
+        return name
     drugs = Counter(
         tokens.raw[at]
         for mention in arm.mentions
@@ -36,8 +34,10 @@ def group_name(reading: Reading, arm: Arm) -> str:
             _past(tokens, extents[mention][0], -1, DOSING_WORDS | _LINKS),
             _past(tokens, extents[mention][1], 1, DOSING_WORDS | {"of", "or", "and", ","}),
         )
-        if at is not None and word_class(tokens.words[at]) == "drug" and tokens.words[at] != "placebo"
+        if at is not None and _is_drug(tokens.words[at])
     )
+    if not drugs and not DOSE_UNITS.isdisjoint(words_of(name)):
+        drugs = Counter(tokens.raw[at] for at in tokens.sentence_range(0) if _is_drug(tokens.words[at]))
     return f"{next(iter(drugs))} {name}" if len({drug.lower() for drug in drugs}) == 1 else name
 
 
@@ -51,6 +51,10 @@ def group_label(reading: Reading, arm: Arm, name: str) -> str | None:
         if uses > 1 and not said.issuperset(mentions.names[number]) and (initials or is_label(mentions.names[number])):
             return f"group {text}" if first == last and not initials else text
     return None
+
+
+def _is_drug(word: str) -> bool:
+    return word != "placebo" and word_class(word) == "drug"
 
 
 def _is_dosing(word: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from acres_db.text.span import Span
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import POLARITIES, Tag
+from acres_db.trials.primary import PrimaryOutcomes
 from acres_db.trials.reading import Reading, tagged_spans, trim
 from acres_db.trials.report import Outcome, Polarity
 from acres_db.trials.row_words import RowWords, is_generic
@@ -13,8 +14,6 @@ from acres_db.trials.wording import spell_out
 from acres_db.vocabulary import is_patient_oriented, outcome_polarity
 
 _SURE_POLARITY = 0.7  # below this there is no ARR: a harm shown as a benefit is the worst error
-_PRIMARY = re.compile(r"\b(?:primary|main|principal)(?: [\w-]+){0,2} (?:end[ -]?points?|outcomes?|variables?)", re.I)
-_NOT_PRIMARY = re.compile(r"secondary|\bother (?:outcome|end)|;", re.I)
 _FUNCTION_WORDS = frozenset("the a an of in for from to with and or rate rates incidence".split())
 
 
@@ -24,7 +23,7 @@ def _key(name: str) -> frozenset[str]:
     )
 
 
-def outcome_of_row(reading: Reading, words: RowWords) -> Outcome | None:
+def outcome_of_row(reading: Reading, words: RowWords, primaries: PrimaryOutcomes) -> Outcome | None:
     """None if the abstract never says what the "primary end point" is."""
     tokens = reading.tokens
     extent = words.definition if words.generic else words.outcome
@@ -43,7 +42,7 @@ def outcome_of_row(reading: Reading, words: RowWords) -> Outcome | None:
         span,
         polarity,
         orientation,
-        words.primary > 0.5,
+        primaries.includes(span.text, words.primary),
         mentions,
     )
 
@@ -64,6 +63,7 @@ class OutcomeList:
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
+        self.primaries = PrimaryOutcomes(reading.tokens)
         self.outcomes: list[Outcome] = []
         self._keys: list[frozenset[str]] = []
 
@@ -81,7 +81,7 @@ class OutcomeList:
         tokens = self._reading.tokens
         span = tokens.span(*extent)
         name = spell_out(span.text, tokens.document, keep_short=True)
-        key, primary = _key(name), self._is_primary(extent)
+        key, primary = _key(name), self.primaries.includes(span.text)
         for number, known in enumerate(self.outcomes):
             if any(
                 span.start < other.end and other.start < span.end and not other.in_title for other in known.mentions
@@ -106,23 +106,3 @@ class OutcomeList:
             known, mentions=tuple(dict.fromkeys(known.mentions + mentions)), primary=known.primary or primary
         )
         return number
-
-    def _is_primary(self, extent: Extent) -> bool:
-        tokens = self._reading.tokens
-        before = tokens.text[tokens.starts[tokens.sentence_range(extent[0]).start] : tokens.starts[extent[0]]]
-        cue = _PRIMARY.search(before)
-        if cue:
-            defines = re.match(
-                r"(?: measures?)?(?: [^,;%]{0,30})? ?(?:\b(?:was|were|included|of)\b|[(,:])", before[cue.end() :]
-            )
-            return (
-                bool(defines)
-                and not _NOT_PRIMARY.search(before)
-                and "%" not in before
-                and len(before) - cue.end() < 120
-            )
-        return bool(
-            _PRIMARY.match(
-                re.sub(r"^ ?(?:\(|,|was|were|as)(?: ?the)? ?", "", tokens.text[tokens.ends[extent[1]] :][:60])
-            )
-        )

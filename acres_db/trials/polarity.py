@@ -1,5 +1,6 @@
 """Whether the thing counted is good or bad. The network, which reads the sentence, votes with a model of phrases."""
 
+import re
 import zlib
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -14,13 +15,15 @@ HASHES = 2**17
 _NEGATIONS = frozenset(
     "no not without free freedom absence absent never lack non nor neither unable avoid avoided avoiding".split()
 )
+_ANY = re.compile(r"(?:at least |≥ ?|>or= ?)(?:one|1) (?=[a-z]{4})|(?:one|1) or more ", re.I)
 _SAME_WORD = {"≥": ">", "≤": "<", "below": "<", "under": "<", "less": "<", "above": ">", "greater": ">", "over": ">"}
-# Fitted to held-out results.
+# Chosen on held-out results. They add up to about 1, since the two judge much the same words.
 _NETWORK_WEIGHT, _PHRASE_WEIGHT = 0.45, 0.6
 
 
 def phrase_features(phrase: str) -> tuple[list[int], np.ndarray]:
     """Hashed words and pairs, and the mean word vector. Under a negation they count as other features altogether."""
+    phrase = _ANY.sub("", phrase)
     words = [_SAME_WORD.get(word) or vocabulary_word(word) for word in words_of(phrase) if word not in "-()"] or [""]
     negated = not _NEGATIONS.isdisjoint(words)
     stems = [word[:7] for word in words]

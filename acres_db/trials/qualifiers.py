@@ -8,7 +8,8 @@ from acres_db.trials.report import Analysis, Basis
 from acres_db.trials.table import Row
 
 _ANALYSIS = re.compile(
-    r"(?i:(intent(?:ion)?[ -]to[ -]treat|full analysis set))|\b([mM]?ITT|FAS)\b|(?i:per[ -]protocol)|\bPPS?\b"
+    r"(?i:(intent(?:ion)?[ -]to[ -]treat|full analysis set))|\b([mM]?ITT|FAS)\b"
+    r"|(?i:per[ -]protocol|\bcompleters\b)|\bPPS?\b"
 )
 _CURVE = re.compile(
     r"kaplan|actuarial|life[ -]table|cumulative (?:\w+ )?(?:incidence|probabilit|rate|risk)|probability of", re.I

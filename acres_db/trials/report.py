@@ -33,6 +33,11 @@ class Count:
 class Time:
     span: Span
     days: float | None  # None for "at discharge"
+    spelled: str | None = None  # "3 months", for the "3" of "3 and 6 months"
+
+    @property
+    def words(self) -> str:
+        return self.spelled or self.span.text
 
 
 @dataclass(frozen=True, slots=True)

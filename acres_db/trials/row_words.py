@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acres_db.text.tokens import Tokens
+from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import Pointer, Trait
 from acres_db.trials.polarity import phrase_log_odds, polarity_chances
@@ -17,13 +18,15 @@ _LONGEST_SPAN, _LONGEST_DEFINITION = 32, 70
 _NEGATION = re.compile(
     r"(?:\b(?:did not|never)(?: [a-z]+)?|(?<=had )(?:no|0)|\b(?:without|free of|free from|absence of))(?: any)?$"
 )
+_RANKS = ("primary", "secondary")
 _END_POINT = frozenset("end endpoint endpoints outcome outcomes composite primary secondary".split())
 _GENERIC = _END_POINT | frozenset(
     "main combined efficacy safety point points measure measures event events key first second rate rates "
     "incidence the a an of this that in - co coprimary major principal study trial prespecified clinical "
     "overall met reached occurred achieved effectiveness variable cumulative pre specified defined it these "
     "those they frequency proportion proportions percentage percentages corresponding figures values "
-    "respective number numbers patients least one any for result results".split()
+    "respective number numbers patients at least any for result results "
+    "clinically evaluable intention intent to treat itt mitt per protocol pp population populations analysis".split()
 )
 
 
@@ -32,6 +35,7 @@ class RowWords:
     outcome: Extent | None
     definition: Extent | None
     generic: bool  # `outcome` says no more than "primary end point"
+    announced: bool  # `definition` follows the same words: "the primary end point was"
     time: Extent | None
     subgroup: Extent | None
     polarity_agreement: float  # the chance that the model of phrases alone gives to the likeliest polarity
@@ -65,12 +69,15 @@ def row_words(reading: Reading, row: Row, figure_tokens: np.ndarray) -> RowWords
         return _best_span(tokens, sentence.start, first, last, _LONGEST_SPAN, figure_tokens)
 
     outcome, outcome_chance = best(Pointer.OUTCOME)
-    negation = _negation_before(tokens, outcome[0], figure_tokens) if outcome else None
+    negation = _negation_before(reading, outcome[0]) if outcome else None
     if outcome and negation is not None:
         outcome = negation, outcome[1]
     generic = not outcome or is_generic(tokens.words[outcome[0] : outcome[1] + 1])
     defined = softmax(links["definition"][figures], 1).mean(0)
     definition, definition_chance = None, float(1 - defined[0].mean())
+    announced = _announced_as(tokens, outcome) if generic and outcome else None
+    if announced is not None:
+        defined = defined * np.where(announced, 1, 0.01)[:, None]
     if generic or definition_chance > 0.3:
         definition, overlap = _best_span(tokens, 1, defined[1:, 0], defined[1:, 1], _LONGEST_DEFINITION, figure_tokens)
         definition_chance = overlap * min(1.0, 10 * definition_chance)
@@ -83,6 +90,7 @@ def row_words(reading: Reading, row: Row, figure_tokens: np.ndarray) -> RowWords
         outcome,
         definition,
         generic,
+        bool(announced is not None and definition and announced[definition[0]]),
         best(Pointer.TIME)[0] if absent[Pointer.TIME] < 0.6 else None,
         best(Pointer.SUBGROUP)[0] if subgroup_chance > 0.35 else None,
         float(sigmoid(np.array(phrase_log_odds(name) * np.sign(polarity[0] - polarity[1])))),
@@ -95,12 +103,25 @@ def row_words(reading: Reading, row: Row, figure_tokens: np.ndarray) -> RowWords
     )
 
 
-def _negation_before(tokens: Tokens, first: int, figure_tokens: np.ndarray) -> int | None:
-    """In "63% had no bleeding", what is counted is "no bleeding". In "no patient had bleeding" it is not."""
+def _announced_as(tokens: Tokens, outcome: Extent) -> np.ndarray | None:
+    """For "the secondary end point", the tokens that follow those words, and not "primary", in an earlier sentence."""
+    ranks = [word for word in tokens.words[outcome[0] : outcome[1] + 1] if word in _RANKS]
+    if not ranks:
+        return None
+    places = np.arange(len(tokens))
+    cues = np.maximum.accumulate(np.where(tokens.marks(*_RANKS), places, 0))
+    after = tokens.marks(ranks[0])[cues] & (tokens.sentence[cues] == tokens.sentence)
+    after &= tokens.sentence < tokens.sentence[outcome[0]]
+    return after if after.any() else None
+
+
+def _negation_before(reading: Reading, first: int) -> int | None:
+    """In "63% had no bleeding", what is counted is "no bleeding". In "placebo had no deaths", "no" is a figure."""
+    tokens = reading.tokens
     start = max(tokens.sentence_range(first).start, first - 6)
     match = _NEGATION.search(" ".join(tokens.words[start:first]))
     at = first - match[0].count(" ") - 1 if match else None
-    return None if at is None or at in figure_tokens else at
+    return None if at is None or (tokens.values[at] == 0 and reading.kinds[at, Kind.EVENTS] > 0.7) else at
 
 
 def _best_span(

@@ -32,6 +32,10 @@ def find_sizes(reading: Reading, chances: np.ndarray, certainties: np.ndarray) -
     combined = 1 - np.prod(1 - (values[:, None] == values)[..., None] * evidence, axis=1)
     best = (combined + 0.01 * evidence).argmax(0)
     found = {arm: figure for arm, figure in enumerate(best) if combined[figure, arm] > _LIKELY}
+    for arm, figure in list(found.items()):
+        claimants = [other for other in found if found[other] == figure]
+        if shared[figure] < 0.3 and combined[figure, arm] < combined[figure, claimants].max():
+            del found[arm]
     if not found and crossover and everyone is not None:
         return [(everyone, 0.7)] * len(certainties)
 
@@ -54,7 +58,11 @@ def find_sizes(reading: Reading, chances: np.ndarray, certainties: np.ndarray) -
 
 
 def _can_be_size(reading: Reading, token: int) -> bool:
-    return (DOSE_UNITS | {"%"}).isdisjoint(reading.tokens.words[token + 1 : token + 2])
+    """Not a dose, a percentage, or the total of a per-protocol result."""
+    tokens, sentence = reading.tokens, reading.tokens.sentence_range(token)
+    if reading.kinds[token].argmax() == Kind.TOTAL and "protocol" in tokens.words[sentence.start : sentence.stop]:
+        return False
+    return (DOSE_UNITS | {"%"}).isdisjoint(tokens.words[token + 1 : token + 2])
 
 
 def _is_crossover(reading: Reading) -> bool:

@@ -28,7 +28,7 @@ _FOLLOW_UP = [
     for pattern in (
         rf"{_AVERAGE}(?: \([^()]{{1,12}}\))? (?:\w+ of )?(?:{_FOLLOW}|observation)"
         rf"(?: (?:period|time|duration))?(?: of| was|,|:)? \(?{_DURATION}",
-        rf"(?:{_FOLLOW}(?: \w+){{0,2}} for|over|during|after) an? {_AVERAGE}(?: \w+)? of {_DURATION}",
+        rf"(?:{_FOLLOW}(?: \w+){{0,2}} for|over|during|after|(?:placebo|treated|treatment|daily) for) an? {_AVERAGE}(?: \w+)? of {_DURATION}",
         rf"{_FOLLOW}(?: (?:period|time|duration))? (?:for|of|was|lasted)(?: up to| at least| a total of)? {_DURATION}",
         rf"{_DURATION}'?(?: of)? {_FOLLOW}",
     )
@@ -55,14 +55,17 @@ def time_point(tokens: Tokens, extent: Extent) -> Time:
     """In a list such as "3, 6 and 12 months", an item takes the unit that the list gives."""
     first, last = extent
     text = tokens.text[tokens.starts[first] : tokens.ends[last]]
-    if tokens.words[first][0].isdigit() and last - first <= 1 and days_in(text) is None:
+    if tokens.words[first][0].isdigit() and tokens.words[last][0].isdigit() and days_in(text) is None:
         sentence = tokens.sentence_range(first)
         for step in (-1, 1):
             at = first
-            while at in sentence and (tokens.words[at][0].isdigit() or tokens.words[at] in (",", "and", "or", "-")):
+            while at in sentence and (
+                tokens.words[at][0].isdigit() or tokens.words[at] in (",", "and", "or", "-", "to", "/")
+            ):
                 at += step
             if at in sentence and re.fullmatch(_UNIT, tokens.words[at]):
-                return Time(tokens.span(first, last), days_in(f"{tokens.words[first]} {tokens.words[at]}"))
+                spelled = f"{tokens.raw[at]} {text}" if step < 0 else f"{text} {tokens.raw[at]}"
+                return Time(tokens.span(first, last), days_in(spelled), spelled)
     return Time(tokens.span(first, last), days_in(text))
 
 
@@ -72,7 +75,7 @@ def _time(tokens: Tokens, match: re.Match[str]) -> Time:
 
 
 def follow_up(tokens: Tokens) -> Time | None:
-    cues = np.unique(tokens.sentence[tokens.marks("follow", "followed", "followup", "median")])
+    cues = np.unique(tokens.sentence[tokens.marks("follow", "followed", "followup", "median", "mean", "average")])
     extents = [(tokens.starts[tokens.bounds[s]], tokens.ends[tokens.bounds[s + 1] - 1]) for s in cues if s]
     for number, pattern in enumerate(_FOLLOW_UP):
         times = [_time(tokens, match) for start, end in extents for match in pattern.finditer(tokens.text, start, end)]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from acres_db.analysis import analyse
 from acres_db.article import Article, Section
 from acres_db.text.document import Document
 from acres_db.trials.extract import extract_trial
@@ -125,3 +126,75 @@ def test_intention_to_treat_and_per_protocol_are_told_apart():
         "respectively, per protocol."
     )
     assert [result.analysis for result in report.results] == ["intention-to-treat", "per-protocol"]
+
+
+def test_a_group_carries_the_label_that_the_results_use():
+    _, report = extract(
+        "Healing occurred in 80% of group A and in 55% of group B (P<0.01).",
+        "Sixty patients with duodenal ulcer were randomized to omeprazole (group A, n=30) or placebo (group B, n=30).",
+    )
+    assert [(group.name, group.words) for group in report.groups] == [
+        ("omeprazole", "omeprazole (group A)"),
+        ("placebo", "placebo (group B)"),
+    ]
+
+
+@pytest.mark.parametrize("wording", ["had no bleeding", "did not experience any nausea", "were free of angina"])
+def test_a_negation_is_part_of_the_outcome(wording):
+    _, report = extract(f"In all, 63% of the velotrigine group {wording}, as compared with 20% of the placebo group.")
+    assert report.outcomes[report.results[0].outcome].polarity == "good"
+
+
+def test_the_limits_of_a_percentage_are_no_groups_figures():
+    _, report = extract(
+        "Response rates were 63.4% (56.8%; 69.7%) with velotrigine and 40.2% (33.5%; 47.1%) with placebo."
+    )
+    assert [percent for *_, percent in table(report)] == [63.4, 40.2]
+
+
+def test_the_number_enrolled_is_the_size_of_each_group_only_in_a_crossover_trial():
+    methods = "In this randomized {} trial, 52 patients with migraine received zorvatriptan {} placebo."
+    results = "Relief was reported by 60% with zorvatriptan and 30% with placebo."
+    sizes = [
+        [group.size and group.size.value for group in extract(results, methods.format(*words))[1].groups]
+        for words in (("crossover", "and"), ("parallel-group", "or"))
+    ]
+    assert sizes == [[52, 52], [None, None]]
+
+
+def test_a_part_of_the_primary_composite_is_not_primary():
+    _, report = extract(
+        "Death, stroke or reinfarction occurred in 15% with velotrigine and 25% with placebo. Stroke occurred in "
+        "3% and 5%, respectively.",
+        "We randomly assigned 400 adults to velotrigine or placebo. The primary outcome was a composite of death, "
+        "stroke or reinfarction.",
+    )
+    assert [report.outcomes[result.outcome].primary for result in report.results] == [True, False]
+
+
+def test_groups_that_were_not_randomized_give_no_result():
+    abstract = (
+        "We retrospectively reviewed the charts of 400 patients who had undergone resection (n=201) or ablation "
+        "(n=199). Recurrence occurred in 7% after resection and 60% after ablation (hazard ratio 0.2, 0.1-0.4)."
+    )
+    document = Document(Article("Resection or ablation: a retrospective cohort study.", (Section(None, abstract),)))
+    assert analyse([document])[0].report.results == ()
+
+
+def test_a_result_that_its_own_ratio_contradicts_is_not_trusted():
+    sentence = "Death occurred in 30 patients (14.9%) given velotrigine and 50 (25.1%) given placebo (RR {})."
+    agreeing, contradicted = (
+        extract(sentence.format(ratio))[1].results[0].contrasts[0].confidence
+        for ratio in ("0.59; 95% CI, 0.39 to 0.89", "0.98; 95% CI, 0.80 to 1.20")
+    )
+    assert contradicted < 0.9 <= agreeing
+
+
+def test_a_time_in_a_list_has_its_unit():
+    _, report = extract("Remission at 3 and 6 months was 40% and 60% with velotrigine, and 20% and 30% with placebo.")
+    assert [result.time.words for result in report.results] == ["3 months", "6 months"]
+
+
+def test_the_ratio_of_a_risk_factor_is_no_effect_of_the_treatment():
+    _, report = extract("Diabetes was an independent predictor of stroke (hazard ratio 1.60, 95% CI 1.20-2.10).")
+    assert report.results == ()

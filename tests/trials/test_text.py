@@ -12,6 +12,7 @@ from acres_db.text.tokens import MOST_TOKENS, Tokens, words_of
     [
         ("Twenty-three of 1,234", ["23", "of", "1234"]),
         ("one hundred and five", ["105"]),
+        ("Thirteen hundred thirty-four", ["1334"]),
         ("12·5% or 12,5%", ["12.5", "%", "or", "12.5", "%"]),
         ("10\u2009584 women", ["10584", "women"]),
         ("at week 12 345 women", ["at", "week", "12", "345", "women"]),

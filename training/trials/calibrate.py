@@ -4,10 +4,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from acres_db.text.tokens import Tokens
-from acres_db.trials.confidence import Evidence, Judge, as_vector
+from acres_db.trials.confidence import Evidence, as_vector
 from acres_db.trials.drafts import Draft, draft_trial
 from acres_db.trials.extract import report_of
-from acres_db.trials.reading import NETWORKS, read_abstract, shipped_networks, sigmoid
+from acres_db.trials.reading import NETWORKS, read_abstract, shipped_networks
 from training.trials.corpus import Record, document_of, fold_of, training_records
 from training.trials.scoring import claims_of, verdicts
 
@@ -33,11 +33,10 @@ def judged_evidence(record: Record, draft: Draft) -> list[tuple[Evidence, bool]]
     return [(seen[claim["confidence"] - 1], verdict == "right") for claim, verdict, _ in verdicts(record, claims)]
 
 
-def fit_weights(judged: list[tuple[Evidence, bool]]) -> np.ndarray:
+def fit_weights(abstracts: list[list[tuple[Evidence, bool]]]) -> np.ndarray:
+    """The rows of one abstract go wrong together, so each of many counts for less."""
+    evidence, right = zip(*(item for judged in abstracts for item in judged), strict=True)
+    weights = np.array([len(judged) ** -0.5 for judged in abstracts for _ in judged])
     model = LogisticRegression(C=0.25, max_iter=500)
-    model.fit([as_vector(evidence)[:-1] for evidence, _ in judged], [right for _, right in judged])
+    model.fit([as_vector(one)[:-1] for one in evidence], right, weights / weights.mean())
     return np.append(model.coef_[0], model.intercept_)
-
-
-def judge_with(weights: np.ndarray) -> Judge:
-    return lambda evidence: float(sigmoid(as_vector(evidence) @ weights))

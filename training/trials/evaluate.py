@@ -1,10 +1,11 @@
 """Print the trial extractor's figures: on dev through `acres ingest`, and on the held-out folds of train."""
 
 from acres_db.text.tokens import Tokens
+from acres_db.trials.confidence import judge_with
 from acres_db.trials.extract import extract_trial, report_of
 from acres_db.trials.report import TrialReport
 from training.data import read_jsonl
-from training.trials.calibrate import fit_weights, held_out_drafts, judge_with, judged_evidence
+from training.trials.calibrate import fit_weights, held_out_drafts, judged_evidence
 from training.trials.corpus import Record, document_of
 from training.trials.examples import outcome_document
 from training.trials.scoring import Claim, claims_of, scorer, verdicts
@@ -41,7 +42,7 @@ def _held_out() -> tuple[list[Record], dict[str, list[Claim]]]:
     drafts = held_out_drafts()
     judged = [judged_evidence(record, draft) for record, draft in drafts]
     judges = [
-        judge_with(fit_weights([item for i, items in enumerate(judged) if i % _PARTS != part for item in items]))
+        judge_with(fit_weights([items for i, items in enumerate(judged) if i % _PARTS != part]))
         for part in range(_PARTS)
     ]
     claims = {

@@ -1,4 +1,4 @@
-"""The Muon optimiser (Jordan et al. 2024). PyTorch's own works in half precision, which many processors only emulate."""
+"""The Muon optimiser (Jordan et al. 2024). PyTorch's works in half precision, which is slow on many processors."""
 
 from collections import defaultdict
 from typing import Any

@@ -38,7 +38,7 @@ def _claim(report: TrialReport, result: Result, contrast: Contrast) -> Claim | N
         return None
     claim: Claim = {
         "outcome": outcome.name,
-        "timepoint": time and time.span.text,
+        "timepoint": time and time.words,
         "subgroup": result.subgroup and result.subgroup.text,
         "arr": (compared - treated) * (1 if outcome.polarity == "bad" else -1),
         "confidence": contrast.confidence,

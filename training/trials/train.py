@@ -32,7 +32,7 @@ def train_networks() -> None:
 def train_judges() -> None:
     """The small models that follow the networks. Run this alone after a change to the rules."""
     train_polarity([record for record in training_records() if fold_of(record) >= NETWORKS] + invented_records())
-    weights = fit_weights([judged for record, draft in held_out_drafts() for judged in judged_evidence(record, draft)])
+    weights = fit_weights([judged_evidence(record, draft) for record, draft in held_out_drafts()])
     (MODELS / "trial_confidence.json.gz").write_bytes(
         gzip.compress(json.dumps(weights.round(5).tolist()).encode(), mtime=0)
     )
