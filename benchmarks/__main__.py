@@ -1,10 +1,11 @@
 """python -m benchmarks [PART...]: print the tables of docs/performance.md."""
 
-import compileall
 import os
 import platform
 import re
 import tempfile
+import time
+import traceback
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -57,17 +58,29 @@ def main(parts: tuple[str, ...], sizes: tuple[str, ...], keep: Path | None, writ
     """Time acres-db beside its references. With no PARTS, run them all."""
     if not DATA.is_dir():
         raise click.ClickException(f"The benchmarks need the data in {DATA}.")
-    for package in ("acres_db", "etl", "queries", "schema", "datasette"):  # as pip does when it installs the wheel
-        compileall.compile_dir(CHECKOUT / package, quiet=1)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command would be timed compiling its libraries
     with tempfile.TemporaryDirectory() as temporary:
         folder = keep or Path(temporary)
         folder.mkdir(parents=True, exist_ok=True)
         workspace = Workspace(folder.resolve(), sizes or SIZES)
-        for name in parts or PARTS:
-            table = PARTS[name](workspace)
-            click.echo(f"## {name}\n\n{table}\n")
-            if write:
-                _write(name, table)
+        failed = [name for name in parts or PARTS if not _run_part(name, workspace, write)]
+    if failed:
+        raise click.ClickException(f"These parts failed: {' '.join(failed)}")
+
+
+def _run_part(name: str, workspace: Workspace, write: bool) -> bool:
+    """A part that fails does not stop the others."""
+    start = time.monotonic()
+    try:
+        table = PARTS[name](workspace)
+        click.echo(f"## {name}\n\n{table}\n")
+        if write:
+            _write(name, table)
+    except Exception:
+        traceback.print_exc()
+        return False
+    click.echo(f"{name} took {time.monotonic() - start:.0f} s.", err=True)
+    return True
 
 
 def _write(name: str, table: str) -> None:

@@ -11,7 +11,6 @@ from acres_db.etl.database import open_database
 from acres_db.etl.keys import ROWS_PER_ARTICLE
 from acres_db.etl.load import ARTICLE_TABLES
 from acres_db.etl.ranking import refresh_cache
-from acres_db.etl.readers import read
 from training.data import DATA, read_jsonl
 
 BULK = DATA / "bulk"
@@ -26,10 +25,6 @@ def trial_abstracts() -> Iterator[Article]:
             yield Article(record["title"], sections, int(record["pmid"]))
 
 
-def bulk_copy(copy: int) -> Iterator[Article]:
-    return renumbered((record for record in read(BULK) if isinstance(record, Article)), copy)
-
-
 def renumbered(articles: Iterable[Article], copy: int) -> Iterator[Article]:
     return (replace(article, pmid=article.pmid + copy * PMID_STEP) for article in articles if article.pmid)
 
@@ -42,7 +37,7 @@ def write_xml(path: Path, articles: Iterable[Article]) -> Path:
     return path
 
 
-def multiply(source: Path, target: Path, copies: int) -> None:
+def multiply(source: Path, target: Path, copies: Iterable[int]) -> None:
     """Copy every stored row under new PMIDs: the rows that an ingest would write, without the time to extract them.
 
     Each copy's trials are studies of their own, as they would be in a real database of this size.
@@ -50,7 +45,7 @@ def multiply(source: Path, target: Path, copies: int) -> None:
     with open_database(target, create=True) as connection:
         connection.execute(f"ATTACH '{source}' AS source (READ_ONLY)")
         connection.execute("INSERT INTO synonyms FROM source.synonyms")
-        for copy in range(copies):
+        for copy in copies:
             for table in ARTICLE_TABLES:
                 columns = ", ".join(_copied(column, copy) for column in connection.table(table).columns)
                 connection.execute(f"INSERT INTO {table} SELECT {columns} FROM source.{table}")
@@ -64,6 +59,8 @@ def _copied(column: str, copy: int) -> str:
         return f"{column} + {copy * PMID_STEP}"
     if column.endswith(_CHILD_KEYS):
         return f"{column} + {copy * PMID_STEP * ROWS_PER_ARTICLE}"
+    if column == "participants":  # reports are also linked by an unusual total
+        return f"participants + {10 * copy}"
     if copy and column == "registry_ids":
         return f"[number || '{copy}' FOR number IN registry_ids]"
     return f"acronym || '-{copy}'" if copy and column == "acronym" else f'"{column}"'
@@ -74,13 +71,8 @@ def _record(article: Article) -> str:
         f"<AbstractText Label={quoteattr(section.label or '')}>{escape(section.text)}</AbstractText>"
         for section in article.sections
     )
-    types = "".join(f"<PublicationType>{escape(name)}</PublicationType>" for name in article.publication_types)
-    mesh = "".join(
-        f"<MeshHeading><DescriptorName>{escape(name)}</DescriptorName></MeshHeading>" for name in article.mesh
-    )
     return (
         f"<PubmedArticle><MedlineCitation><PMID>{article.pmid}</PMID><Article>"
         f"<ArticleTitle>{escape(article.title)}</ArticleTitle><Abstract>{sections}</Abstract>"
-        f"<PublicationTypeList>{types}</PublicationTypeList></Article>"
-        f"<MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>\n"
+        "</Article></MedlineCitation></PubmedArticle>\n"
     )

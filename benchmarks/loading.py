@@ -13,7 +13,7 @@ from lxml import etree
 from acres_db.etl.jobs import read_file
 from acres_db.etl.readers import find_sources, read
 from benchmarks import inputs
-from benchmarks.measuring import markdown, median_seconds, run
+from benchmarks.measuring import ACRES, Run, markdown, median_seconds, run
 from benchmarks.workspace import COPIES, Workspace, count_articles
 from training.data import DATA
 
@@ -22,14 +22,16 @@ PUBMED_RECORDS, PUBMED_TRIALS = 40_000_000, 1_000_000
 
 
 def ingest(workspace: Workspace) -> str:
-    """The ingest of trial abstracts beside the cheapest transformer, and the same file again."""
-    first, database = workspace.trials_run, workspace.folder / "trials.duckdb"
+    """The ingest of trial abstracts beside the cheapest transformer, the same file again, and the demo."""
+    first, database = workspace.trials_run, workspace.path("trials")
     again, count = workspace.ingest(database, workspace.trials_file), count_articles(database)
+    demo = run(ACRES, "demo", "--no-serve", "--db", workspace.fresh("new_demo"))
+    gain = f"{first.seconds / again.seconds:.1f} times the first run"
     rows = [
         [f"`acres ingest`, {count:,} trial abstracts", f"{first.seconds:.1f}", f"{count / first.seconds:,.0f}", ""],
-        ["the same file again", f"{again.seconds:.1f}", f"{count / again.seconds:,.0f}", ""],
+        ["the same file again", f"{again.seconds:.1f}", f"{count / again.seconds:,.0f}", gain],
+        ["`acres demo --no-serve`", f"{demo.seconds:.1f}", "", ""],
     ]
-    rows[1][-1] = f"{first.seconds / again.seconds:.1f} times the first run"
     try:
         reference = float(run(sys.executable, ENCODER_BASELINE).output)
     except RuntimeError as error:
@@ -66,32 +68,32 @@ def reading(workspace: Workspace) -> str:
 
 def scale(workspace: Workspace) -> str:
     """Ingest the bulk data into an empty database and into one that holds it nine times; then add 100 articles."""
-    records = inputs.write_xml(workspace.folder / "tenth.xml.gz", inputs.bulk_copy(COPIES - 1))
     few = inputs.write_xml(
-        workspace.folder / "few.xml.gz", islice(inputs.renumbered(inputs.trial_abstracts(), COPIES), 100)
+        workspace.folder / "few.xml.gz", inputs.renumbered(islice(inputs.trial_abstracts(), 100), COPIES)
     )
-    empty, large = workspace.fresh("first_tenth"), workspace.fresh("large")
-    rows = []
 
-    def measure(label: str, database: Path, source: Path) -> None:
-        before = count_articles(database) if database.exists() else 0
-        timed = workspace.ingest(database, source)
+    def row(label: str, timed: Run, before: int, database: Path) -> list[str]:
         added = count_articles(database) - before
         figures = [f"{timed.seconds:.1f}", f"{1000 * timed.seconds / added:.2f}", f"{timed.peak_bytes / 1e6:,.0f}"]
-        rows.append([label, f"{before:,}", f"{added:,}", *figures, f"{database.stat().st_size / 1e6:,.0f}"])
+        return [label, f"{before:,}", f"{added:,}", *figures, f"{database.stat().st_size / 1e6:,.0f}"]
 
-    measure("the first tenth", empty, records)
-    inputs.multiply(workspace.database("bulk"), large, COPIES - 1)
-    measure("the last tenth", large, records)
-    shutil.copy(large, extended := workspace.fresh("extended"))
-    measure("100 more", extended, few)
+    def add(label: str, source: Path, database: Path) -> list[str]:
+        before = count_articles(database)
+        return row(label, workspace.ingest(database, source), before, database)
+
+    rows = [row("the first tenth", workspace.bulk_run, 0, workspace.path("bulk"))]
+    with workspace.building("large") as large:
+        inputs.multiply(workspace.path("bulk"), large, range(1, COPIES))
+        rows.append(add("the last tenth", inputs.BULK, large))
+    shutil.copy(workspace.path("large"), extended := workspace.fresh("extended"))
+    rows.append(add("100 more", few, extended))
     extended.unlink()
     return markdown(["", "stored before", "added", "seconds", "ms an article", "peak MB", "file MB"], rows)
 
 
 def bulk(workspace: Workspace) -> str:
     """The bulk folder as it is."""
-    timed, database = workspace.bulk_run, workspace.folder / "bulk.duckdb"
+    timed, database = workspace.bulk_run, workspace.path("bulk")
     figures = [f"{timed.seconds:.1f}", f"{timed.peak_bytes / 1e6:,.0f}", f"{database.stat().st_size / 1e6:,.0f}"]
     return markdown(["articles", "seconds", "peak MB", "file MB"], [[f"{count_articles(database):,}", *figures]])
 
@@ -99,9 +101,9 @@ def bulk(workspace: Workspace) -> str:
 def projection(workspace: Workspace) -> str:
     """NLM's whole baseline with --only trials, projected from the cost of a record dropped and of a trial kept."""
     sources, _ = find_sources(_real_xml())
-    count = sum(1 for _ in read(*_real_xml()))
-    dropping = median_seconds(lambda: [read_file(source, "trials") for source in sources]) / count
-    timed, database, cores = workspace.trials_run, workspace.folder / "trials.duckdb", os.cpu_count() or 1
+    count = sum(len(read_file(source, "trials")[0]) for source in sources)  # loads the design model too
+    dropping = median_seconds(lambda: [read_file(source, "trials") for source in sources], repeats=1) / count
+    timed, database, cores = workspace.trials_run, workspace.path("trials"), os.cpu_count() or 1
     keeping, size = (amount / count_articles(database) for amount in (timed.seconds * cores, database.stat().st_size))
     steps = [("read and classify", PUBMED_RECORDS, dropping), ("extract and store", PUBMED_TRIALS, keeping)]
     rows = [

@@ -1,6 +1,8 @@
 """The databases that the benchmarks share. Each is built when first needed, and found again in a kept folder."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -16,10 +18,19 @@ class Workspace:
     def __init__(self, folder: Path, sizes: tuple[str, ...]) -> None:
         self.folder, self.sizes = folder, sizes
 
+    def path(self, name: str) -> Path:
+        return self.folder / f"{name}.duckdb"
+
     def fresh(self, name: str) -> Path:
-        path = self.folder / f"{name}.duckdb"
-        path.unlink(missing_ok=True)
-        return path
+        self.path(name).unlink(missing_ok=True)
+        return self.path(name)
+
+    @contextmanager
+    def building(self, name: str) -> Iterator[Path]:
+        """Under another name until it is whole, so that a failed build is never reused."""
+        draft = self.fresh(f"{name}_draft")
+        yield draft
+        draft.replace(self.path(name))
 
     def ingest(self, database: Path, *arguments: object) -> Run:
         print(f"Ingesting into {database.name}…", file=sys.stderr)
@@ -35,18 +46,20 @@ class Workspace:
 
     @cached_property
     def bulk_run(self) -> Run:
-        return self.ingest(self.fresh("bulk"), inputs.BULK)
+        with self.building("bulk") as draft:
+            return self.ingest(draft, inputs.BULK)
 
     def database(self, size: str) -> Path:
         """The demo, the bulk data, or the bulk data ten times over; each with one saved question."""
-        path = self.folder / f"{size}.duckdb"
+        path = self.path(size)
         if not path.exists():
             if size == "demo":
                 acres_db.demo(path)
             elif size == "bulk":
                 _ = self.bulk_run
             else:
-                inputs.multiply(self.database("bulk"), path, COPIES)
+                with self.building(size) as draft:
+                    inputs.multiply(self.database("bulk"), draft, range(COPIES))
         if acres_db.questions(db=path).empty:
             acres_db.ask(QUESTION, db=path)
         return path
