@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 _SAME_SIZE = 0.97  # reports of one trial differ by the few participants that they exclude
@@ -15,7 +16,7 @@ _PILOT = re.compile(r"pilot|feasibility|vanguard|dose.(?:finding|ranging)|phase 
 _SEQUEL = re.compile(r"(?<![\w-])([\w-]+)(?: [Ss]tudy| [Tt]rial)?[ -](II|III|IV)\b")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Report:
     article_id: int
     main: bool  # of a whole randomized trial: not a protocol, a subgroup or a post hoc analysis
@@ -29,13 +30,15 @@ class Report:
     authors: Sequence[str] = ()
     title: str = ""
 
-    @property
+    @cached_property
     def pilot(self) -> bool:
         return bool(_PILOT.search(self.title))
 
-    @property
+    @cached_property
     def name(self) -> str | None:
         """The acronym, with any number that the title puts after it: "ALPHA Study II" is not ALPHA."""
+        if not self.acronym:
+            return None
         numbered = (found[2] for found in _SEQUEL.finditer(self.title) if found[1].upper() == self.acronym)
         return next((f"{self.acronym}-{number}" for number in numbered), self.acronym)
 
