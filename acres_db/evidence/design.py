@@ -8,7 +8,13 @@ from typing import Literal, NamedTuple, cast
 from acres_db.evidence.acronym import find_acronym
 from acres_db.evidence.design_cues import design_features, design_from_cues, is_systematic
 from acres_db.evidence.design_flags import Blinding, Flags
-from acres_db.evidence.design_rules import Design, design_from_mesh, design_from_title, design_from_types
+from acres_db.evidence.design_rules import (
+    Design,
+    design_from_mesh,
+    design_from_title,
+    design_from_types,
+    is_cochrane_review,
+)
 from acres_db.evidence.linear import LinearModel, load_model, sigmoid
 from acres_db.text.document import Document
 
@@ -63,8 +69,9 @@ def classify_design(document: Document, model: LinearModel | None = None) -> Stu
 
 def _classify(document: Document, model: LinearModel) -> StudyDesign:
     article = document.article
+    by_type = design_from_types(article.publication_types)
     stated = _Stated(
-        design_from_types(article.publication_types),
+        "systematic review" if by_type in (None, "review") and is_cochrane_review(article) else by_type,
         design_from_title(article.title),
         design_from_mesh(article.mesh, article.publication_types),
     )

@@ -7,6 +7,8 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
+from acres_db.article import Article
+
 Design = Literal[
     "meta-analysis",
     "systematic review",
@@ -73,6 +75,11 @@ _RANDOMIZED = re.compile(r"(?<!non)(?<!non[- ‐])(?<!quasi[- ‐])(?<!mendelian
 
 def design_from_types(publication_types: Collection[str]) -> Design | None:
     return next((design for design, types in _TYPES.items() if not types.isdisjoint(publication_types)), None)
+
+
+def is_cochrane_review(article: Article) -> bool:
+    """NLM typed these only as reviews until 2019. The journal also publishes their protocols."""
+    return "cochrane database" in (article.journal or "").lower() and "protocol for a" not in article.abstract[:200]
 
 
 def design_from_mesh(mesh: Collection[str], publication_types: Collection[str]) -> Design | None:

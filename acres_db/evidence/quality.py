@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from acres_db.evidence.design import StudyDesign
+from acres_db.evidence.design_rules import is_cochrane_review
 from acres_db.evidence.participants import count_participants
 from acres_db.text.document import Document
 from acres_db.trials.report import TrialReport
@@ -28,7 +29,9 @@ _HARD_OUTCOME = re.compile(
 _PRIMARY = re.compile(r"(?:primary|main) (?:\w+ ){0,2}(?:outcome|end ?-?point)[^.]{0,150}")
 _PLACEBO = re.compile(r"(?:or|versus|with) (?:a )?(?:matching )?placebo\b|placebo group")
 _LOST = re.compile(r"(\d+(?:\.\d+)?) ?%\)?(?: of [a-z ]{1,25}?)? (?:were |was )?lost to follow")
-_OF_TRIALS = re.compile(r"randomi[sz]ed|\brcts?\b")
+_OF_TRIALS = re.compile(
+    r"randomi[sz]ed|\brcts?\b|(?<!un)controlled (?:clinical )?trials|placebo-controlled|double-blind"
+)
 _WITH_OBSERVATIONAL = re.compile(r"observational|cohort|case.control|non.?randomi[sz]ed|retrospective|case series")
 _INCONSISTENT = re.compile(
     r"(?:substantial|considerable|significant|high|marked|large)(?: \w+)? heterogeneity|inconsistent|conflicting"
@@ -156,7 +159,7 @@ def _review_checks(document: Document, purpose: Purpose) -> list[Check]:
             if "cohort" in text or "prospective" in text
             else (False, "not stated to be of cohort studies")
         )
-    elif purpose == "treatment" and not _OF_TRIALS.search(text):
+    elif purpose == "treatment" and not _OF_TRIALS.search(text) and not is_cochrane_review(document.article):
         checks.append((False, "not stated to be of randomized trials"))
     elif purpose == "treatment":
         mixed = _WITH_OBSERVATIONAL.search(text)

@@ -11,6 +11,7 @@ from acres_db.evidence.findings import read_effects
 from acres_db.evidence.polarity import recommends
 from acres_db.evidence.quality import assess_quality
 from acres_db.evidence.summary import summarise
+from acres_db.text.document import Document
 from acres_db.text.span import Span
 from acres_db.trials.report import Count, Effect, Group, Outcome, Result, TrialReport
 
@@ -48,6 +49,13 @@ def test_a_small_trial_is_limited_unless_it_is_precise():
 def test_the_size_of_one_group_is_not_that_of_the_trial():
     groups = tuple(Group("drug", SPAN, "experimental", Count(size, SPAN)) for size in (151, 149))
     assert appraisal(trial(), replace(REPORT, randomized=Count(151, SPAN), groups=groups)).participants == 300
+
+
+@pytest.mark.parametrize(("journal", "level"), [("Cochrane Database Syst Rev", 1), ("Headache", 3)])
+def test_a_cochrane_review_is_known_by_its_journal(journal, level):
+    plain = document("Feverfew for migraine", "Feverfew is widely used. It did no better than placebo.")
+    review = Document(replace(plain.article, journal=journal, publication_types=("Review",)))
+    assert appraisal(review, TrialReport()).level == level
 
 
 def test_an_open_trial_needs_a_hard_outcome():

@@ -60,7 +60,10 @@ def read_inquiries() -> list[Graded]:
                 accounts.setdefault((ref.get("id", ""), ref.text or ""), []).append(account or "")
             studies = tuple(
                 Article(
-                    _title(citation), tuple(Section(None, text) for text in texts), int(key) if key.isdigit() else None
+                    _title(citation),
+                    tuple(Section(None, text) for text in texts),
+                    int(key) if key.isdigit() else None,
+                    journal=citation,  # it is only searched for a name
                 )
                 for (key, citation), texts in accounts.items()
             )
@@ -70,7 +73,7 @@ def read_inquiries() -> list[Graded]:
 
 
 def _title(citation: str) -> str:
-    """The citation without its authors. The source stays, since "Cochrane Database Syst Rev" tells the design."""
+    """The citation without its authors."""
     return re.sub(r"^.{0,200}?(?:et al|\b[A-Z]{1,3}|Jr)\. ", "", " ".join(citation.split()))
 
 

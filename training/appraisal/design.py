@@ -104,7 +104,7 @@ def _stated_design(article: Article) -> str | None:
 
 
 def _bare(article: Article) -> Document:
-    return Document(replace(article, publication_types=(), mesh=()))
+    return Document(replace(article, publication_types=(), mesh=(), journal=None))
 
 
 def training_examples(*, with_validation: bool = True) -> list[Example]:
