@@ -62,7 +62,8 @@ AGAINST_SOMETHING_BAD = _pattern(r"\b(?:prevent|reliev|alleviat|prophyla|protect
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 TIME = _pattern(
-    rf" (?:at|within) (?P<count>\d+(?:\.\d+)?|{'|'.join(_NUMBERS)})[ -](?P<unit>hour|day|week|month|year)s?\b"
+    r" (?:at|within|after|by|(?:at )?up to|(?:in|within|during) the first) (?:\d+ to )?"
+    rf"(?P<count>\d+(?:\.\d+)?|{'|'.join(_NUMBERS)})[ -](?P<unit>hour|day|week|month|year)s?\b"
     r"(?:(?: of)? follow-?up)?(?! (?:of|old|gestation)\b)"
 )
 PICO_LABEL = _pattern(r"\b([PICO]|population|patients?|intervention|compar(?:ison|ator)|control|outcomes?) ?[:=]")
@@ -108,6 +109,7 @@ IDIOMS = [
         (r"^(\S+) (?:for |in )?(?!primary|secondary)(\S+) (?:prevention|prophylaxis)$", r"\1 to prevent \2"),
         (r"^(?:who|which .+?) should (?:get|receive|have|take|be (?:given|offered)) ", "should we use "),
         (r" (?:and )?how is it treated$", ""),
+        (r" (?:at|by|during) (?:the )?(?:end of (?:treatment|the study|follow-?up)|(?:[\w-]+ ){0,2}follow-?up)\b", ""),
         (r"^when (?=is|are)", ""),
         (r" (?:for|at|in) (?:the )?healing (?:of )?", " in terms of healing in "),
         (r"^(?:other than|apart from|besides) [^,]+, | (?:when|if) (?!compar|using|added)(?!.* (?:than|to) ).+$", ""),

@@ -110,7 +110,7 @@ def _doubt(studies: Sequence[Reading], agreeing: Sequence[Reading], balance: Bal
     if balance.by_pooling:
         return None
     if balance.state == "conflicting":
-        return None if any(r.vote and (r.finding.confidence or 0) >= SURE for r in studies) else _UNSURE
+        return None if _are_enough([reading for reading in studies if reading.vote]) else _UNSURE
     if tier == 2 and len(agreeing) == 1:
         return "one study without randomization"
     if all(reading.candidate.secondary_report for reading in agreeing):

@@ -14,7 +14,7 @@ from acres_db.etl.rows import any_of
 from acres_db.vocabulary import drug_classes, treatment_agents
 
 NEAREST = 25  # articles that miss part of the question, kept in case there is little else
-NEAR_ENOUGH = 0.25  # the share of the question's weight that such an article must have
+NEAR_ENOUGH = 0.15  # the share of the question's weight that such an article must have
 _PLAIN_WORD_WEIGHT = 0.5
 
 _HITS = """
@@ -68,8 +68,8 @@ def retrieve(connection: Connection, search: Search, article_ids: list[int] | No
     required = required or list(search.elements.values())
     drugs = [need for need in (search.intervention.needs if search.intervention else ()) if need.essential]
     complete = " AND ".join(f"{share(element.needs)} >= {MENTIONS_IT - 0.1}" for element in required)
-    near = f"{share(tuple(needs))} >= {NEAR_ENOUGH}" + (f" AND {share(tuple(drugs))} > 0" if drugs else "")
-    if search.intervention and all(needs.index(need) not in having for need in search.intervention.needs):
+    near = f"{share(tuple(needs))} >= {NEAR_ENOUGH}"
+    if search.intervention and all(needs.index(need) not in having for need in drugs or search.intervention.needs):
         near = "false"
     chosen = (
         f"WHERE article_id IN {any_of(article_ids)}"
