@@ -13,7 +13,8 @@ from acres_db.trials.drafts import Draft, RowDraft
 from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import Bond, NameTrait, Tag
-from acres_db.trials.reading import Reading, sigmoid, softmax
+from acres_db.trials.probabilities import sigmoid, softmax
+from acres_db.trials.reading import Reading
 from acres_db.trials.results import rough_risk
 
 Evidence = dict[str, float]

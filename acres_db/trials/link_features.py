@@ -58,7 +58,7 @@ def link_features(tokens: Tokens, figures: Figures, mentions: Mentions) -> dict[
         "window_inside": inside.astype(np.float32),
         "figure_pairs": _figure_pairs(tokens, places, figures, mentions, ranks, counts, fits),
         "figure_mentions": _figure_mentions(tokens, places, figures, mentions, ranks, counts, fits),
-        "figure_words": _figure_words(places, figures, window, ranks, counts, covers.any(0)),
+        "figure_words": _figure_words(places, figures, window, ranks, counts, covers.sum(0) > 0),
         "mention_pairs": _mention_pairs(tokens, places, mentions),
     }
 

@@ -8,7 +8,7 @@ from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import POLARITIES, Tag
 from acres_db.trials.primary import PrimaryOutcomes
 from acres_db.trials.reading import Reading, tagged_spans, trim
-from acres_db.trials.report import Outcome, Polarity
+from acres_db.trials.report import Orientation, Outcome, Polarity
 from acres_db.trials.row_words import RowWords, is_generic
 from acres_db.trials.wording import spell_out
 from acres_db.vocabulary import is_patient_oriented, outcome_polarity
@@ -36,7 +36,7 @@ def outcome_of_row(reading: Reading, words: RowWords, primaries: PrimaryOutcomes
     polarity: Polarity = (
         POLARITIES[int(words.polarity.argmax())] if words.polarity.max() >= _SURE_POLARITY else "unknown"
     )
-    orientation = "patient" if words.patient_oriented > 0.5 else "disease"
+    orientation: Orientation = "patient" if words.patient_oriented > 0.5 else "disease"
     return Outcome(
         spell_out(span.text, tokens.document, keep_short=True),
         span,

@@ -20,6 +20,7 @@ class Tag:
     SIZE = 19  # a total beside a count can be the group's size as well
     RANDOMIZED = 20
     WIDTH = 21
+    CHOICES = (GROUP, OUTCOME, CONDITION, KIND, AGE)
 
 
 class Trait:

@@ -19,7 +19,7 @@ _FUNCTION_WORDS = frozenset("was were is who had with from to and or at by on as
 class PrimaryOutcomes:
     def __init__(self, tokens: Tokens) -> None:
         self._document = tokens.document
-        self._clauses = []
+        self._clauses: list[tuple[set[str], bool]] = []  # their words, and whether each is a composite
         for sentence in tokens.document.sentences:
             cue = _PRIMARY.search(sentence.text)
             if cue or re.search("(?:MAIN|PRIMARY) (?:OUTCOME|END)", sentence.heading or ""):

@@ -13,22 +13,14 @@ import onnxruntime
 from acres_db.text.tokens import Tokens
 from acres_db.trials.link_features import Figures, Kind, link_features
 from acres_db.trials.mentions import Extent, Mentions, collect_mentions
-from acres_db.trials.outputs import Tag
+from acres_db.trials.outputs import Tag, Trait
+from acres_db.trials.probabilities import mean_choice, mean_logits, sigmoid, softmax
 from acres_db.trials.token_features import token_features
 
 NETWORKS = 2
 _MOST_FIGURES, _MOST_MENTIONS = 120, 80  # pairs grow as the square
 _FIGURE_THRESHOLD = 0.2  # low, since a doubtful figure only lowers its row's confidence
 _MENTION_THRESHOLD = 0.3
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
-
-
-def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
-    weights = np.exp(logits - logits.max(axis, keepdims=True))
-    return weights / weights.sum(axis, keepdims=True)
 
 
 class Network:
@@ -67,7 +59,7 @@ class Reading:
 def read_abstract(tokens: Tokens, networks: Sequence[Network]) -> Reading:
     features = token_features(tokens)
     states, all_tags, trial = zip(*(network.reader.run(None, vars(features)) for network in networks), strict=True)
-    tags = sum(all_tags) / len(networks)
+    tags = mean_logits(all_tags, Tag.CHOICES)
     kinds = softmax(tags[:, Tag.KIND])
     at = np.flatnonzero((kinds[:, Kind.NONE] < 1 - _FIGURE_THRESHOLD) & ~np.isnan(tokens.values))[:_MOST_FIGURES]
     figures = Figures(at, 1 + kinds[at, 1:].argmax(1)) if len(at) else Figures(np.array([0]), np.array([Kind.NONE]))
@@ -79,9 +71,15 @@ def read_abstract(tokens: Tokens, networks: Sequence[Network]) -> Reading:
         scores = [
             network.linker.run(None, inputs | {"states": own}) for network, own in zip(networks, states, strict=True)
         ]
-        links = {name: sum(own[i] for own in scores) / len(networks) for i, name in enumerate(networks[0].link_names)}
+        links = {name: _mean_links(name, own) for name, *own in zip(networks[0].link_names, *scores, strict=True)}
     scores_of_mentions = np.array([score for _, score in tagged])
     return Reading(tokens, float(sigmoid(np.mean(trial))), tags, kinds, figures, mentions, scores_of_mentions, links)
+
+
+def _mean_links(name: str, logits: list[np.ndarray]) -> np.ndarray:
+    if name in ("groups", "spans", "definition"):
+        return mean_choice(logits)
+    return mean_logits(logits, [Trait.POLARITY] if name == "traits" else [])
 
 
 def tagged_groups(tokens: Tokens, tags: np.ndarray) -> list[tuple[Extent, float]]:

@@ -10,7 +10,8 @@ from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import Pointer, Trait
 from acres_db.trials.polarity import phrase_log_odds, polarity_chances
-from acres_db.trials.reading import Reading, sigmoid, softmax
+from acres_db.trials.probabilities import sigmoid, softmax
+from acres_db.trials.reading import Reading
 from acres_db.trials.table import Row
 from acres_db.trials.wording import spell_out, whole_words
 

@@ -12,7 +12,8 @@ from acres_db.trials.clustering import cluster
 from acres_db.trials.effects import Found
 from acres_db.trials.link_features import Kind
 from acres_db.trials.outputs import Bond, Trait
-from acres_db.trials.reading import Reading, sigmoid
+from acres_db.trials.probabilities import sigmoid
+from acres_db.trials.reading import Reading
 
 _SAME_ARM_PENALTY = 0.8
 _SAME_ROW = 0.4
@@ -107,7 +108,7 @@ def _statistics(tokens: Tokens, effects: list[Found]) -> list[int]:
     """Tokens that are no group's figure: a reported effect with its interval, and the limits in "63% (57%; 70%)"."""
     found = [at for e in effects if e.effect.low is not None for at in range(e.first, e.last + 1)]
     words, values = tokens.words, tokens.values
-    for at in np.flatnonzero(tokens.marks("(")[2:-6]) + 2:
+    for at in (np.flatnonzero(tokens.marks("(")[2:-6]) + 2).tolist():
         if (
             words[at - 1] == words[at + 2] == words[at + 5] == "%"
             and words[at + 6] == ")"
@@ -126,7 +127,9 @@ def size_fits(reading: Reading, places: dict[Kind, int], size: float) -> bool | 
     if value.get(Kind.EVENTS, 0) > size:
         return False
     if value.get(Kind.EVENTS) and Kind.PERCENT in value:
-        return bool(agree(value[Kind.EVENTS], np.array(size), value[Kind.PERCENT]))
+        events, percent = value[Kind.EVENTS], value[Kind.PERCENT]
+        cut_short = percent % 1 and 0 <= 100 * events / size - percent < 0.1  # 7.29% printed as 7.2%
+        return bool(cut_short or agree(events, np.array(size), percent))
     return None
 
 

@@ -28,7 +28,8 @@ _FOLLOW_UP = [
     for pattern in (
         rf"{_AVERAGE}(?: \([^()]{{1,12}}\))? (?:\w+ of )?(?:{_FOLLOW}|observation)"
         rf"(?: (?:period|time|duration))?(?: of| was|,|:)? \(?{_DURATION}",
-        rf"(?:{_FOLLOW}(?: \w+){{0,2}} for|over|during|after|(?:placebo|treated|treatment|daily) for) an? {_AVERAGE}(?: \w+)? of {_DURATION}",
+        rf"(?:{_FOLLOW}(?: \w+){{0,2}} for|over|during|after|(?:placebo|treated|treatment|daily) for) "
+        rf"an? {_AVERAGE}(?: \w+)? of {_DURATION}",
         rf"{_FOLLOW}(?: (?:period|time|duration))? (?:for|of|was|lasted)(?: up to| at least| a total of)? {_DURATION}",
         rf"{_DURATION}'?(?: of)? {_FOLLOW}",
     )

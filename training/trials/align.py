@@ -54,7 +54,7 @@ class Aligner:
         return [(first, last) for first, last in extents if first is not None and last is not None]
 
     def sentence_tokens(self, result: Record) -> list[int]:
-        found = []
+        found: list[int] = []
         for sentence in result["sentences"]:
             start = self.tokens.original.find(sentence)
             if start >= 0:

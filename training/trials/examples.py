@@ -168,10 +168,10 @@ def _figure_targets(
     for result in aligner.results:
         labels = result.labels
         members = [row[at] for _, cell in result.cells for at in cell.values()]
-        bonds[(*np.ix_(members, members), Bond.RESULT)] = 1
+        bonds[..., Bond.RESULT][np.ix_(members, members)] = 1
         for arm, cell in result.cells:
             own = [row[at] for at in cell.values()]
-            bonds[(*np.ix_(own, own), Bond.MEASUREMENT)] = 1
+            bonds[..., Bond.MEASUREMENT][np.ix_(own, own)] = 1
             for at in cell.values():
                 arms[row[at]].add(arm)
                 spans[row[at]] = _span_targets(aligner, result, at)

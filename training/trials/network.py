@@ -21,6 +21,8 @@ FORBIDDEN = -1e4
 class Categories(nn.Module):
     """A sum of embeddings, one for each column, as one matrix product."""
 
+    offsets: Tensor
+
     def __init__(self, sizes: tuple[int, ...], width: int) -> None:
         super().__init__()
         self.register_buffer("offsets", torch.tensor([0, *sizes[:-1]]).cumsum(0), persistent=False)
