@@ -91,16 +91,16 @@ def _ingest(connection: Connection, items: Iterable[Item], pool: Workers, tally:
 
 def refresh_answers(connection: Connection, tally: Tally) -> None:
     """A saved answer must not go on resting on an article that has been revised, deleted or retracted."""
-    sql = """SELECT article_id, coalesce(retracted, true)
-        FROM question_articles LEFT JOIN articles USING (article_id) WHERE included"""
-    cited = connection.execute(sql).fetchall()
-    if stale := [article_id for article_id, gone in cited if gone or article_id in tally.revised_articles]:
+    sql = """SELECT article_id FROM question_articles JOIN articles USING (article_id) WHERE included AND retracted
+        UNION FROM revised_citations"""
+    if stale := [article_id for (article_id,) in connection.execute(sql).fetchall()]:
         from acres_db.etl.questions.asking import refresh_questions
 
         for answer in refresh_questions(connection, stale):
             tally.changed_answers += [
                 f"Changed in question {answer.question_id}: {change}" for change in answer.changes
             ]
+        connection.execute("DELETE FROM revised_citations")
 
 
 def _next_batch(items: Iterator[Item], size: int) -> list[Item]:
@@ -144,7 +144,6 @@ class _Writer:
         prepared = [some for result in self._results for some in result()]
         self._loader.load(prepared, self._unwritten.remove)
         self._tally.not_analysed += [some.failure for some in prepared if some.failure]
-        self._tally.revised_articles |= self._unwritten.remove
         self._unwritten, self._results = plan, results
 
     def finish(self) -> None:

@@ -34,6 +34,7 @@ _INSERT_TERMS = """
         FROM unnest(?::VARCHAR[]) t(batch)
     )
 """
+_CITED = "SELECT DISTINCT article_id FROM question_articles WHERE included"
 _MARK_RETRACTED = """
     UPDATE articles SET retracted = true
     WHERE NOT retracted AND pmid IN (SELECT pmid FROM article_links WHERE list_contains(?, kind))
@@ -63,6 +64,7 @@ class Loader:
         with transaction(connection):
             if remove:
                 invalidate(connection, remove)
+                connection.execute(f"INSERT INTO revised_citations {_CITED} AND article_id IN {any_of_many(remove)}")
             for table in ARTICLE_TABLES:
                 if remove:
                     connection.execute(f"DELETE FROM {table} WHERE article_id IN {any_of_many(remove)}")

@@ -26,7 +26,6 @@ class Tally:
     deletions_ignored: int = 0  # of articles, or versions, that are not stored
     not_analysed: list[str] = field(default_factory=list)
     skipped_files: list[Skipped] = field(default_factory=list)
-    revised_articles: set[int] = field(default_factory=set)  # stored before, and now replaced or deleted
     changed_answers: list[str] = field(default_factory=list)
     complete: bool = False  # all that is counted has been written
 

@@ -258,3 +258,7 @@ COMMENT ON COLUMN pooled_results.shortest_days IS 'Shortest time to the outcome 
 COMMENT ON COLUMN pooled_results.longest_days IS 'Longest time to the outcome among the trials.';
 
 CREATE SEQUENCE question_ids;
+
+CREATE TABLE revised_citations (article_id BIGINT NOT NULL);
+COMMENT ON TABLE revised_citations IS 'Internal: articles that have changed since a saved answer cited them.';
+COMMENT ON COLUMN revised_citations.article_id IS 'The article.';

@@ -174,6 +174,8 @@ checked AS (
         s.* REPLACE (
             usable_total(treatment_events, treatment_total) AS treatment_total,
             usable_total(comparator_events, comparator_total) AS comparator_total,
+            CASE WHEN review IS NOT NULL AND timepoint = trial.follow_up THEN 'follow-up' ELSE timepoint_source END
+                AS timepoint_source,
             coalesce(s.sort_level, CASE s.orientation WHEN 'disease' THEN 3 ELSE a.sort_level END) AS sort_level
         ),
         count_disagrees(treatment_events, treatment_total, treatment_percent)

@@ -111,7 +111,7 @@ class Session:
     def _count(self, tally: Tally) -> None:
         for name in (field.name for field in fields(Tally) if field.name != "complete"):
             total, more = getattr(self.tally, name), getattr(tally, name)
-            setattr(self.tally, name, total | more if isinstance(total, set) else total + more)
+            setattr(self.tally, name, total + more)
 
 
 @contextmanager

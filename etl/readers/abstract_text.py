@@ -98,7 +98,7 @@ def _article(paragraphs: list[list[str]]) -> Article:
         authors=split_authors(_AFFILIATION_MARK.sub("", authors).replace(" ,", ",").rstrip(". ")),
         journal=citation["journal"] if citation else None,
         year=fields.find_year(source[citation.end() - 4 :] if citation else source),
-        registry_ids=fields.find_registry_ids(sections),
+        registry_ids=fields.find_registry_ids(title, sections),
         links=tuple(links),
         copyright=notice,
         volume=volume,

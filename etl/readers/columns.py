@@ -32,6 +32,7 @@ _HEADINGS = {
     "extra": "extra",
 }
 _MISSING = re.compile(r"|0(?:[.,]0+)?|#?n/?a|<na>|nan|null|none|[-–—?.]", re.IGNORECASE)
+_SUM = re.compile(r"(?:grand |sub)?(?:totals?|sum|count)\W*\d*", re.IGNORECASE)
 _EXPONENT = re.compile(r"([1-9])(?:[.,](\d+))?e\+?0?(\d)", re.IGNORECASE)
 
 
@@ -94,6 +95,8 @@ def _article(header: Header, row: Sequence[str] | BadRecord) -> Article:
         return Article("", pmid=pmid, format="pmid-list")
     if len(header.columns) > 2 and cells["title"] and sum(map(bool, cells.values())) == 1:
         raise BadRecord(f"it has nothing but the words {cells['title'][:40]!r}")
+    if not pmid and len(cells["abstract"]) < 20 and _SUM.fullmatch(cells["title"]):
+        raise BadRecord("it is a row of totals")
     abstract, notice = fields.split_copyright(cells["abstract"])
     sections = fields.split_sections([abstract])
     return Article(
@@ -106,7 +109,7 @@ def _article(header: Header, row: Sequence[str] | BadRecord) -> Article:
         year=fields.find_year(re.sub(r"^([12])[,. \xa0\u202f'](\d{3})\b", r"\1\2", cells["year"])),
         publication_types=fields.distinct(fields.split_types(cells["types"])),
         mesh=fields.distinct(map(fields.mesh_descriptor, cells["mesh"].split(";"))),
-        registry_ids=fields.find_registry_ids(sections, fields.registry_ids_in(cells["registry"])),
+        registry_ids=fields.find_registry_ids(cells["title"], sections, fields.registry_ids_in(cells["registry"])),
         copyright=notice,
         volume=_whole(cells["volume"]),
         issue=_whole(cells["issue"]),

@@ -86,12 +86,12 @@ def find_year(*texts: str | None) -> int | None:
     return None
 
 
-def find_registry_ids(sections: Iterable[Section], listed: Iterable[str] = ()) -> tuple[str, ...]:
-    """The trial registrations that the record lists, then those that only its abstract names."""
+def find_registry_ids(title: str | None, sections: Iterable[Section], listed: Iterable[str] = ()) -> tuple[str, ...]:
+    """The trial registrations that the record lists, then those that only its title or abstract names."""
     found = list(listed)
-    for section in sections:
-        if any(hint in section.text for hint in _REGISTRY_HINTS):
-            found += registry_ids_in(section.text)
+    for text in (title or "", *(section.text for section in sections)):
+        if any(hint in text for hint in _REGISTRY_HINTS):
+            found += registry_ids_in(text)
     return distinct(found)
 
 

@@ -78,7 +78,7 @@ def _article(record: TaggedRecord) -> Article:
         publication_types=fields.distinct(record.all("PT")),
         mesh=fields.distinct(map(fields.mesh_descriptor, record.all("MH"))),
         registry_ids=fields.find_registry_ids(
-            sections, (number for databank, _, number in registrations if fields.is_trial_registry(databank))
+            title, sections, (number for databank, _, number in registrations if fields.is_trial_registry(databank))
         ),
         links=tuple(_link(kind, text) for tag, kind in LINK_KINDS.items() if tag in record for text in record.raw(tag)),
         copyright=record.first("CI"),

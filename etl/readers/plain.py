@@ -52,7 +52,7 @@ def _article(text: str) -> Article:
         sections=sections,
         pmid=fields.parse_pmid(identifiers["PMID"].rstrip(".")) if "PMID" in identifiers else None,
         doi=fields.find_doi(identifiers.get("DOI")),
-        registry_ids=fields.find_registry_ids(sections),
+        registry_ids=fields.find_registry_ids(title, sections),
         format="plain-text",
     )
 

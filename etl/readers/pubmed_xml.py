@@ -72,7 +72,7 @@ def _article(text: str, parser: Any) -> Article:
     sections = _sections(abstract) or _other_abstract(root)
     types = root.iter("PublicationType") if is_book else article.get("PublicationTypeList", ())
     return Article(
-        title=_title(article, venue),
+        title=(title := _title(article, venue)),
         sections=sections,
         pmid=pmid,
         version=version,
@@ -83,7 +83,7 @@ def _article(text: str, parser: Any) -> Article:
         year=_year(article.get("ContributionDate"), issue.get("PubDate"), article.get("ArticleDate")),
         publication_types=fields.distinct(map(element_text, types)),
         mesh=fields.distinct(map(element_text, _descendants(citation.get("MeshHeadingList"), "DescriptorName"))),
-        registry_ids=fields.find_registry_ids(sections, _registrations(article.get("DataBankList", ()))),
+        registry_ids=fields.find_registry_ids(title, sections, _registrations(article.get("DataBankList", ()))),
         links=_links(citation.get("CommentsCorrectionsList", ())),
         copyright=_first_text(_children(abstract), "CopyrightInformation"),
         volume=_first_text(issue, "Volume"),

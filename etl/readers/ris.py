@@ -67,7 +67,7 @@ def _article(record: TaggedRecord) -> Article:
     first_page, last_page = record.first("SP"), record.first("EP")
     journals = record.all("J2", "JA", "JO", "JF", "T2", "BT")
     return Article(
-        title=record.first("TI", "T1", "CT", "TT", "ST", "BT") or "",
+        title=(title := record.first("TI", "T1", "CT", "TT", "ST", "BT") or ""),
         sections=sections,
         pmid=_pmid(record, addresses, provider, from_nlm),
         doi=fields.find_doi(
@@ -78,7 +78,7 @@ def _article(record: TaggedRecord) -> Article:
         year=fields.find_year(*record.raw("PY", "Y1", "DA")),
         publication_types=fields.distinct([*types, *filter(_NOTED_TYPE.fullmatch, notes)]),
         mesh=fields.distinct(map(fields.mesh_descriptor, record.lines("KW"))) if from_nlm else (),
-        registry_ids=fields.find_registry_ids(sections, fields.registry_ids_in(" ".join(record.raw("C3")))),
+        registry_ids=fields.find_registry_ids(title, sections, fields.registry_ids_in(" ".join(record.raw("C3")))),
         links=tuple(
             Link(LINK_KINDS[tag], None) for tag in _OVID_LINK.findall(" ".join(notes)) if from_nlm and tag in LINK_KINDS
         ),

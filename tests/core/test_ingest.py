@@ -87,3 +87,15 @@ def test_a_retraction_reaches_the_saved_answers(acres, db, tmp_path):
     (tmp_path / "b.nbib").write_text(other_record(6, "Retraction of Publication", "ROF - J. 2020. PMID: 5\n"))
     assert "Changed in question" in acres("ingest", tmp_path / "b.nbib").stderr
     assert acres_db.query(included, db=db).empty
+
+
+def test_answers_are_refreshed_by_the_next_run_if_this_one_is_stopped(acres, db, tmp_path, monkeypatch):
+    acres("ingest", write_records(tmp_path / "a.nbib", [5]))
+    acres("ask", "Does aspirin reduce mortality in pneumonia?")
+    (tmp_path / "b.nbib").write_text(trial_record(5).replace("and 20 of", "and 60 of"))
+    with monkeypatch.context() as patch:
+        patch.setattr("acres_db.etl.ingest.refresh_answers", lambda *_: None)
+        acres("ingest", tmp_path / "b.nbib")
+    again = acres("ingest", tmp_path / "b.nbib")
+    assert "1 unchanged" in again.stdout
+    assert "Changed in question" in again.stderr

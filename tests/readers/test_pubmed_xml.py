@@ -160,3 +160,8 @@ def test_encodings(tmp_path, encoding):
     if encoding.startswith("ISO"):
         text = text.replace("?>", f' encoding="{encoding}"?>')
     assert read_content(tmp_path, text.encode(encoding))[0].title == "Café ± 0·5"
+
+
+def test_a_registry_id_in_the_title(tmp_path):
+    (article,) = read_content(tmp_path, xml_set(FULL.replace("A trial of", "[ISRCTN22222222] A trial of")))
+    assert "ISRCTN22222222" in article.registry_ids

@@ -58,6 +58,7 @@ def test_a_table_as_people_save_it(tmp_path, content):
         ("1.05E+07,Third,Text,2001", "rounded its PMID"),
         ("12.5,Third,Text,2001", "not a PMID"),
         (",Total: 2,,", "nothing but"),
+        (",Total,,4001", "row of totals"),
     ],
 )
 def test_a_bad_row_costs_only_itself(tmp_path, row, reason):
