@@ -17,7 +17,7 @@ SELECT
 FROM (
     SELECT
         *,
-        (retracted, design <> 'randomized trial', secondary_report, -size_class(participants), year, article_id) AS precedence
+        (retracted, design <> 'randomized trial', secondary_report, -size_class(participants), article_id) AS precedence
     FROM articles
 )
 GROUP BY study_id;

@@ -37,9 +37,9 @@ WITH candidates AS MATERIALIZED (
         hash(coalesce(round(timepoint_days)::VARCHAR, timepoint)) AS time,
         hash(round(treatment_risk, 3), round(comparator_risk, 3)) AS risks,
         analysis IS NOT DISTINCT FROM 'per-protocol' AS per_protocol,
-        -- Lowest wins: unretracted, a main report, not per-protocol, trusted, large, early.
-        1000000 * (8 * retracted::INT + 4 * secondary_report::INT + 2 * per_protocol::INT + (NOT trusted)::INT)
-            - 10000 * size_class(participants) + coalesce(year, 9999) AS standing
+        -- Lowest wins: unretracted, a main report, not per-protocol, trusted, large. Then the earliest PMID.
+        100 * (8 * retracted::INT + 4 * secondary_report::INT + 2 * per_protocol::INT + (NOT trusted)::INT)
+            - size_class(participants) AS standing
     FROM comparisons
     WHERE arr IS NOT NULL
 ),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 _BOUNDARY = re.compile(
     r"""[.?!][)\]"”']?(?:\s+(?=[^\sa-z,;:)]|[a-z]{1,3}[A-Z])|(?=[A-Z]{4,}[A-Z ,&/]{0,40}:))|\n"""
@@ -18,6 +19,7 @@ _HEADING = re.compile(
     r"|Funding|Study design|Trial [Rr]egistration)s?(?:[ ,/]+[A-Za-z]+){0,3}))\s?:[\s:]*"
 )
 _LONGEST_BRACKET = 250
+_MOST_SENTENCES = 1000  # the last takes all that is left
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +35,8 @@ class Sentence:
 def split_sentences(abstract: str) -> tuple[Sentence, ...]:
     sentences = []
     start, heading = 0, None
-    ends = [match.end() for match in _BOUNDARY.finditer(abstract) if _ends_sentence(abstract, match)]
-    for end in [*ends, len(abstract)]:
+    ends = (match.end() for match in _BOUNDARY.finditer(abstract) if _ends_sentence(abstract, match))
+    for end in [*islice(ends, _MOST_SENTENCES - 1), len(abstract)]:
         start += len(abstract[start:end]) - len(abstract[start:end].lstrip())
         if found := _HEADING.match(abstract, start, end):
             heading, start = (found[1] or found[2]).upper(), found.end()

@@ -22,16 +22,19 @@ _AMOUNT = re.compile(
 _DURATION = rf"(?P<time>\b{_NUMBER}(?: ?(?:±|\+/-) ?[\d.]+)?(?: [(\[][^()\[\]]{{1,30}}[)\]])?[ -]{_UNIT})"
 _AVERAGE = r"(?:median|mean|average)"
 _FOLLOW = r"follow(?:ed|ed[ -]up|[ -]?up)"
+_FOLLOW_UP_CUES = "follow followed followup median mean average trial study".split()
+_PART_OF_TRIAL = "run|wash|base|lead|open|exten|period|cross"
 # The most specific wording first.
 _FOLLOW_UP = [
     re.compile(pattern, re.I)
     for pattern in (
         rf"{_AVERAGE}(?: \([^()]{{1,12}}\))? (?:\w+ of )?(?:{_FOLLOW}|observation)"
         rf"(?: (?:period|time|duration))?(?: of| was|,|:)? \(?{_DURATION}",
-        rf"(?:{_FOLLOW}(?: \w+){{0,2}} for|over|during|after|(?:placebo|treated|treatment|daily) for) "
+        rf"(?:{_FOLLOW}(?: \w+){{0,2}} for|over|during|after|(?:assigned|randomi[sz]ed|treated)\b[^;]{{0,200}} for) "
         rf"an? {_AVERAGE}(?: \w+)? of {_DURATION}",
         rf"{_FOLLOW}(?: (?:period|time|duration))? (?:for|of|was|lasted)(?: up to| at least| a total of)? {_DURATION}",
         rf"{_DURATION}'?(?: of)? {_FOLLOW}",
+        rf"\b(?:a|an|this) {_DURATION},? (?:(?!{_PART_OF_TRIAL})[a-z/-]+,? ){{0,8}}(?:trial|study)\b",
     )
 ]
 _ASSESSED_AT = re.compile(
@@ -76,7 +79,7 @@ def _time(tokens: Tokens, match: re.Match[str]) -> Time:
 
 
 def follow_up(tokens: Tokens) -> Time | None:
-    cues = np.unique(tokens.sentence[tokens.marks("follow", "followed", "followup", "median", "mean", "average")])
+    cues = np.unique(tokens.sentence[tokens.marks(*_FOLLOW_UP_CUES)])
     extents = [(tokens.starts[tokens.bounds[s]], tokens.ends[tokens.bounds[s + 1] - 1]) for s in cues if s]
     for number, pattern in enumerate(_FOLLOW_UP):
         times = [_time(tokens, match) for start, end in extents for match in pattern.finditer(tokens.text, start, end)]

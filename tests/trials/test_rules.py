@@ -66,6 +66,9 @@ def test_days(text, days):
     [
         ("Patients were followed up for a mean of 1.3 years.", "1.3 years"),
         ("During a median follow-up of 18 months, few died.", "18 months"),
+        ("They were assigned to carvedilol or placebo for a mean period of 10.4 months.", "10.4 months"),
+        ("This was a 12-week, randomized, double-blind trial.", "12-week"),
+        ("After a 2-week run-in the study began.", None),
         ("We saw them at 3-month follow-up and at 12-month follow-up.", None),
     ],
 )
