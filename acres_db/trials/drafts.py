@@ -70,7 +70,7 @@ def draft_trial(reading: Reading) -> Draft:
     for row, own_words, analysis, own_measurements, own_statistics in zip(
         rows, words, analyses, measurements, statistics, strict=True
     ):
-        pairs = compared_cells(row, is_control, arms.arms)
+        pairs = compared_cells(row, is_control)
         shares = pair_statistics(reading, arms, row, pairs, own_statistics)
         drafts.append(RowDraft(row, own_words, analysis, own_measurements, pairs, own_statistics, shares))
     used = {found.first for own in statistics for found in own}

@@ -8,7 +8,8 @@ from acres_db.trials.reading import Reading
 from acres_db.trials.report import Count, Measurement
 from acres_db.trials.table import Cell, Row, size_fits
 
-_MAYBE_CONTROLLED = 0.2
+_CONTROL_OF_TWO = 0.2  # low, since it only decides which is shown first
+_CONTROL_OF_SEVERAL = 0.5
 
 
 def stated_count(reading: Reading, at: int | None) -> Count | None:
@@ -90,22 +91,15 @@ def controls_among(arms: list[Arm]) -> list[bool]:
     """Which arms are controls. They cannot all be."""
     if len(arms) == 2:
         low, high = sorted(arm.control for arm in arms)
-        return [arm.control == high > low and high > _MAYBE_CONTROLLED for arm in arms]
+        return [arm.control == high > low and high > _CONTROL_OF_TWO for arm in arms]
     least = min(arm.control for arm in arms)
-    return [arm.control > max(0.5, least) for arm in arms]
+    return [arm.control > max(_CONTROL_OF_SEVERAL, least) for arm in arms]
 
 
-def compared_cells(row: Row, is_control: dict[int, bool], arms: list[Arm]) -> list[tuple[int, int]]:
-    """Each experimental cell with each control cell; with no control, every pair.
-
-    Abstracts seldom say that an active arm is a control, so one that may be is compared with the others as well.
-    """
+def compared_cells(row: Row, is_control: dict[int, bool]) -> list[tuple[int, int]]:
+    """Each experimental cell with each control cell; with no control, every pair."""
     controls = [is_control[cell.arm] for cell in row.cells]
-    chances = [arms[cell.arm].control for cell in row.cells]
-    return [
-        (b, a) if controls[a] > controls[b] else (a, b)
-        for a, b in itertools.combinations(range(len(row.cells)), 2)
-        if len(set(controls)) == 1
-        or controls[a] != controls[b]
-        or chances[a] * (1 - chances[b]) + chances[b] * (1 - chances[a]) > _MAYBE_CONTROLLED
-    ]
+    pairs = itertools.combinations(range(len(row.cells)), 2)
+    if len(set(controls)) == 1:
+        return list(pairs)
+    return [(b, a) if controls[a] else (a, b) for a, b in pairs if controls[a] != controls[b]]
