@@ -56,7 +56,7 @@ def test_named_queries_give_the_same_rows_as_in_duckdb(reader, sample, name, par
 def test_each_table_is_in_the_snapshot_or_left_out_on_purpose(connection):
     absent = {row["name"] for row in describe_tables(connection).dicts()} - set(TABLES)
     assert absent == {
-        *("acres_meta", "ranked_comparisons", "ranking_cache", "ranking_fingerprints"),
+        *("acres_meta", "ranked_comparisons", "ranking_cache", "ranking_fingerprints", "revised_citations"),
         *("terms", "sentences", "mentions", "searches", "search_results", "pubmed_checks"),
     }
 
