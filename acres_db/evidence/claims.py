@@ -14,11 +14,14 @@ _MOST_FIGURES = 20
 _OWN_INTERVAL_REACH = 12  # words
 _POLARITY_SIGNS = {"good": 1, "bad": -1, "unknown": 0}
 
+_TIME_TO = re.compile(r"\btime (?:to|until) (.+)", re.IGNORECASE)
+
 _SIGNS = {"up": 1, "down": -1, "better": 1, "worse": -1, "sooner": -1}
 _SIDES = {INTERVENTION: 1, COMPARATOR: -1}
 _BREAKS = frozenset(
     [";", ".", "but", "while", "whereas", "although", "though", "however", "despite", "except", "whilst"]
 )
+_IS = frozenset(["was", "were", "is", "are", "be"])
 _AGAINST = frozenset(["than", "compared", "vs", "comparison", "relative", "over", "against"])
 _CHANGE = re.compile(r"(?:reduction|decrease|decline|fall|drop|increase|rise|gain|improvement)s?$")
 _CHANGED = re.compile(r"(?:reduc|decreas|declin|lower|increas|improv)ed$|fell$|rose$")
@@ -52,7 +55,7 @@ class Claim:
         self.words = clauses[best]
         self.following = clauses[best + 1] if best + 1 < len(clauses) and OUTCOME not in clauses[best + 1] else []
         self.depths = _depths(self.words)
-        self.kinds = [kind_of(word) for word in self.words]
+        self.kinds = _kinds(self.words)
         places = [at for at, word in enumerate(self.words) if word == OUTCOME] or [0]
         self.place = max(places, key=lambda at: sum(abs(at - other) <= 3 for other in places))
 
@@ -97,7 +100,7 @@ class Claim:
 
     def sign_features(self, outcome: str) -> Features:
         """For which way they differ. Each feature changes its sign when the groups change places."""
-        polarity = _POLARITY_SIGNS[outcome_polarity(outcome)]
+        polarity = _polarity(outcome)
         values: dict[str, float] = {}
         if cues := self._cues():
             at, kind, sign = self._read_cue(min(cues, key=self._remoteness))
@@ -142,6 +145,7 @@ class Claim:
             for at, kind in enumerate(self.kinds)
             if kind in _SIGNS
             and not (words[at + 1] == "than" and words[at + 2][:1].isdigit())
+            and words[at - 1 : at + 1] != ["at", "least"]
             and not (words[at - 1] == "or" and words[at] in _OF_THRESHOLDS)
         ]
 
@@ -167,14 +171,14 @@ class Claim:
         for change in self._cues():
             noun, verb = _CHANGE.match(self.words[change]), _CHANGED.match(self.words[change])
             for size in sizes:
-                together = (noun and 0 < size - change <= 12 and change < self.place < size) or (
-                    noun and 0 < change - size <= 3
-                )
+                is_said_of_it = change < self.place < size and not _IS.isdisjoint(self.words[size - 4 : size])
+                together = noun and (is_said_of_it or 0 < change - size <= 3)
                 adverb = verb and 0 < size - change <= 8 and self.words[size] in ("more", "less", "greater")
                 if at in (change, size) and (together or adverb):
                     kind = str(self.kinds[change])
                     return size, kind, _SIGNS[kind] * _SIGNS[str(self.kinds[size])]
-        return at, str(self.kinds[at]), _SIGNS[str(self.kinds[at])]
+        falls_short = self.words[at].endswith("ing") and "worse" in self.kinds[:at]  # "less effective in reducing"
+        return at, str(self.kinds[at]), _SIGNS[str(self.kinds[at])] * (-1 if falls_short else 1)
 
     def _subject(self, cue: int) -> tuple[int, str]:
         """1 if the clause speaks of the intervention and -1 if of the comparator, with how that is known."""
@@ -185,7 +189,9 @@ class Claim:
             reach = 1 if self.depths[marker] else 3 if words[marker] in ("vs", "over", "against") else 8
             for at in range(marker + 1, min(marker + reach + 1, len(words))):
                 if (words[at] in _SIDES and not named) if self.depths[marker] else at in named:
-                    return -_SIDES[words[at]], "against"
+                    # "A plus B lowered it compared with B" may have both groups marked alike.
+                    is_alike = len(named) > 1 and named[0] < marker and len({words[place] for place in named}) == 1
+                    return (1, "assumed") if is_alike else (-_SIDES[words[at]], "against")
         opens_with_intervention = INTERVENTION in self.sentence[: len(self.sentence) // 3]
         if opens_with_intervention and COMPARATOR in words[cue:] and INTERVENTION not in words[cue:]:
             return 1, "first"
@@ -201,7 +207,9 @@ class Claim:
         """1 if the first pair of like figures from the outcome on is higher for the intervention, -1 if lower."""
         words = [*self.words, ""]
         figures = [
-            at for at, word in enumerate(words) if _is_number(word) and words[at - 1] not in _NOT_A_GROUPS_FIGURE
+            at
+            for at, word in enumerate(words)
+            if _is_number(word) and (words[at - 1] not in _NOT_A_GROUPS_FIGURE or words[at - 2] == "compared")
         ]
         for start in (self.place, 0):
             after = [at for at in figures if at >= start][:_MOST_FIGURES]
@@ -243,6 +251,21 @@ class Claim:
                     if _is_number(following) and "." in following and 0 < float(following) < 20:
                         return (float(following) > 1) - (float(following) < 1)
         return 0.0
+
+
+def _kinds(words: Sequence[str]) -> list[str | None]:
+    """In "more effective" and "less effective", the first word says nothing of an amount."""
+    kinds = [kind_of(word) for word in words]
+    for at, word in enumerate(words[:-1]):
+        if word in ("more", "less") and kinds[at + 1] == "better":
+            kinds[at : at + 2] = None, "better" if word == "more" else "worse"
+    return kinds
+
+
+def _polarity(outcome: str) -> int:
+    """1 if more of it is good, -1 if bad. A long wait is good for a relapse, and bad for a recovery."""
+    awaited = _TIME_TO.search(outcome)
+    return -_POLARITY_SIGNS[outcome_polarity(awaited[1])] if awaited else _POLARITY_SIGNS[outcome_polarity(outcome)]
 
 
 def _without_exceptions(sentence: Sequence[str]) -> Sequence[str]:

@@ -78,6 +78,9 @@ def test_an_outcome_that_only_the_background_names_is_not_reported():
     [
         ("Naproxen reduced nausea, with a relative risk associated with naproxen of 0.78 (P=0.001).", "lower"),
         ("Nausea was 7% with naproxen and 12% with placebo, a 40% proportional reduction (P=0.004).", "lower"),
+        ("Nausea occurred in 14% of the placebo group compared to 31% of the naproxen group (P=0.004).", "higher"),
+        ("Naproxen was less effective than placebo in reducing nausea (P=0.01).", "higher"),
+        ("Naproxen gave a significant reduction in nausea (P=0.01), resulting in lower costs.", "lower"),
         ("Naproxen, but not placebo, significantly reduced nausea (P=0.01).", "lower"),
         ("Naproxen gave a significantly greater improvement in nausea than placebo (P=0.01).", "lower"),
         ("Nausea was modest with naproxen but was significantly higher than with placebo (P=0.02).", "higher"),

@@ -1,6 +1,7 @@
 """Train and score the direction of effect.
 
 Evidence Inference is small, so the results of trials/train add to it: their figures say which group had more.
+So do made-up sentences, which hold the wordings that are rare in both.
 """
 
 import math
@@ -15,11 +16,13 @@ from acres_db.evidence.linear import LinearModel, save_arrays
 from acres_db.evidence.matching import read
 from acres_db.evidence.roles import Roles
 from training.appraisal.fitting import feature_matrix, feature_rows, fit_ranker, fit_weights
+from training.appraisal.invented import invented_sentences
 from training.appraisal.prompts import Prompt, prompts
 from training.data import read_jsonl
 from training.trials.corpus import Record, document_of
 
 BORROWED_WEIGHT = 0.25
+INVENTED, INVENTED_WEIGHT = 4_000, 0.1
 SURE = 0.8
 
 
@@ -58,6 +61,11 @@ def borrowed_examples() -> Iterator[Example]:
                     yield Example(claim, outcome, abs(z) > 2, z > 0 if abs(z) > 2 else None, BORROWED_WEIGHT)
 
 
+def invented_examples() -> Iterator[Example]:
+    for words, outcome, higher in invented_sentences(INVENTED):
+        yield Example(Claim(words), outcome, higher is not None, higher, INVENTED_WEIGHT)
+
+
 def _z_score(groups: list[tuple[Record, int | None]]) -> float | None:
     totals = [cell["total"] or size for cell, size in groups]
     if not totals[0] or not totals[1]:
@@ -93,7 +101,7 @@ def fit_evidence(examples: list[Prompt]) -> np.ndarray:
 
 def train() -> None:
     examples = prompts("train", "validation")
-    fit([*map(marked_example, examples), *borrowed_examples()]).save("direction")
+    fit([*map(marked_example, examples), *borrowed_examples(), *invented_examples()]).save("direction")
     save_arrays("evidence", weights=fit_evidence(examples))
 
 
