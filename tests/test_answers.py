@@ -7,6 +7,7 @@ from builders import result, store, trial
 
 from acres_db.analysis import appraised
 from acres_db.answers.meta_analysis import Counts, meta_analyse
+from acres_db.answers.rewording import nearest_wording
 from acres_db.article import Article, Section
 from acres_db.etl.corrections.results import reviewable_results, ticket
 from acres_db.etl.corrections.saving import Decision, save_decisions
@@ -267,6 +268,34 @@ def test_a_doubtful_reading_does_not_make_sure_ones_conflict(connection):
 def test_naming_the_outcome_is_not_showing_no_difference(connection):
     advice = first(connection, worded(1, "Pain was recorded daily, as was heart failure."), question=ON_PAIN)
     assert advice.verdict == "insufficient"
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [("pain intensity", "pain"), ("kidney function", "renal function"), ("blood loss", None), ("stroke", None)],
+)
+def test_the_nearest_wording_of_an_outcome(asked, words):
+    assert nearest_wording(asked, ["Pain was lower.", "Renal function was stable.", "Hearing loss was rare."]) == words
+
+
+def test_an_outcome_in_like_words_gives_a_direction_and_no_verdict(connection):
+    sentences = "Function was tested daily. Renal function was significantly lower with celecoxib (P = 0.01)."
+    question = "P: arthritis; I: celecoxib; O: kidney function"
+    advice = first(connection, worded(1, sentences), question=question, pmids=[1])
+    assert (advice.verdict, advice.direction, advice.findings[0].outcome) == ("insufficient", "lower", "renal function")
+
+
+def test_more_patients_whose_level_falls_is_a_lower_level(connection):
+    falls = sized(1, 300, 100, 500, outcome="ferritin reduction of 50%", polarity="good")
+    question = "P: heart failure; I: beta-blockers; O: ferritin"
+    assert first(connection, falls, question=question).direction == "lower"
+
+
+@pytest.mark.parametrize(("types", "grade"), [((), "B"), (("Editorial",), "C")])
+def test_an_unknown_design_is_not_taken_for_opinion(connection, types, grade):
+    ingest_records(connection, [Article("Ultrasound in appendicitis", pmid=7, publication_types=types)], workers=1)
+    advice = first(connection, question="How accurate is ultrasound for diagnosing appendicitis?", pmids=[7])
+    assert (advice.sor_grade, "by default" in advice.reasons[-1]) == (grade, grade == "B")
 
 
 def test_the_report_with_the_figures_speaks_for_its_trial(connection):

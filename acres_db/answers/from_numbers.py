@@ -6,6 +6,7 @@ from typing import Literal
 
 from acres_db.answers.answer import Finding
 from acres_db.answers.candidate import Candidate, Comparison
+from acres_db.answers.grade import known_design
 from acres_db.answers.matching import Element, Passage, Search
 from acres_db.answers.pairs import NAMES_IT, Pair
 from acres_db.answers.phrasing import EMPTY_TERMS
@@ -25,6 +26,7 @@ _CARDIOVASCULAR_EVENTS = re.compile(r"(?:major )?(?:adverse )?(?:cardio)?vascula
 _THEIR_COMPOSITE = re.compile(r"myocardial infarction.*stroke|stroke.*myocardial infarction")
 _HOW_LONG = re.compile(r"\b(?:time (?:to|until)|duration|length of)\b")  # more who recover means a shorter time
 _RETURNS = re.compile(r"\b(?:recurr|relaps)")
+_FALLS = re.compile(r"\b(?:reduction|decrease)", re.IGNORECASE)  # more whose level falls means a lower level
 _FATAL = re.compile(r"^(?!.*non[- ]?fatal).*\bfatal\b")
 _OF_ONE_CAUSE = re.compile(r"\b(?:sudden|cardi|coronary|vascular|arrhythmic|specific|related|due to|free|pump)", re.I)
 
@@ -87,14 +89,15 @@ def sense_of(search: Search, row: Comparison) -> int:
     extracted, named = sign_of(row["polarity"]), sign_of(outcome_polarity(row["outcome"]))
     if extracted * named < 0 and not row["review"]:
         return 0
-    return sign_of(polarity_of(search.question)) * (extracted or named) or 1
+    if sense := sign_of(polarity_of(search.question)) * (extracted or named):
+        return sense
+    return -1 if _FALLS.search(row["outcome"]) and not _FALLS.search(search.outcome.text) else 1
 
 
 def design_only(candidate: Candidate, level: int) -> Finding:
     source = candidate.source
-    return Finding(
-        source.article_id, source.pmid, source.label, source.design, level, source.participants, basis="design"
-    )
+    design = known_design(source.design, candidate.document.article)
+    return Finding(source.article_id, source.pmid, source.label, design, level, source.participants, basis="design")
 
 
 def with_numbers(search: Search | None, candidate: Candidate, row: Comparison) -> Finding:

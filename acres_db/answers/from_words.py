@@ -1,7 +1,7 @@
 """Read a finding from an abstract's wording, where it gives no numbers that settle it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import permutations
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ from acres_db.answers.from_numbers import LIFE_AND_DEATH, sign_of
 from acres_db.answers.matching import Element, Passage, read_element
 from acres_db.answers.pairs import INACTIVE, NAMES_IT, UNNAMED, Pair
 from acres_db.answers.phrasing import EMPTY_TERMS
+from acres_db.answers.rewording import nearest_wording
 from acres_db.answers.screening import MENTIONS_IT, without_patients
 from acres_db.evidence.findings import read_effects
 from acres_db.evidence.polarity import conclusion, recommends
@@ -24,6 +25,7 @@ _UNCORROBORATED = 0.65
 _UNMISTAKABLE = 0.9  # even so, it takes two such findings to carry a verdict against their conclusions
 _BY_IMPLICATION = 0.6
 _INEXACT = 0.39  # the confidence left in a sentence that compares nothing, or speaks only of a like outcome
+_OF_DEATH = re.compile(r"mortality|death|survival", re.IGNORECASE)
 _ONE_CAUSE_OF_DEATH = re.compile(
     r"(?:sudden|cardiac|cardiovascular|coronary|arrhythmic|cancer|specific|free|mode of) (?:deaths?|mortality|survival)"
     r"|(?:deaths?|mortality) (?:from|due to|after) (?!any|all)",
@@ -60,7 +62,8 @@ _NONE_DIFFERED = re.compile(
 # Such a sentence sets patients or doses against each other, not the groups.
 _OTHER_CONTRAST = re.compile(
     r"\b(?:predict(?:or|ed)|correlat|related to baseline|meta-regression|interaction|sub-?groups? of|these patients"
-    r"|no (?:\w+ )?(?:relation|association)(?:ship)? between|(?:with|than) (?:\w+ ){0,3}(?:those|patients) without)",
+    r"|no (?:\w+ )?(?:relation|association)(?:ship)? between|(?:with|than) (?:\w+ ){0,3}(?:those|patients) without"
+    r"|than (?:\w+ )?(?:other patients|non-?responders|non-?survivors))",
     re.IGNORECASE,
 )
 _JUDGES = re.compile(r"\b(?:effective|efficac|superior|better|benefi|improv|reduc|relie|prevent)", re.IGNORECASE)
@@ -108,7 +111,18 @@ def read_outcome(candidate: Candidate, pair: Pair, outcome: Element) -> Said | N
                 return said._replace(confidence=SURE if said.confidence >= _UNMISTAKABLE else _UNCORROBORATED)
             return said
         fallback = fallback or said._replace(confidence=said.confidence * _INEXACT)
-    return fallback or _among_all_outcomes(candidate, outcome)
+    return fallback or _among_all_outcomes(candidate, outcome) or _in_like_words(candidate, outcome, reworded)
+
+
+def _in_like_words(candidate: Candidate, outcome: Element, read: Callable[[str], Iterator[Said]]) -> Said | None:
+    """Like words may name another outcome, so the finding is given under the abstract's words, and left unclear."""
+    if _OF_DEATH.search(outcome.text):
+        return None
+    words = nearest_wording(outcome.text, [*candidate.results, *candidate.document.abbreviations.values()])
+    if not words or not (element := read_element(words, "outcome")):
+        return None
+    said = next((said for said in read(words) if _states(candidate, element, said)), None)
+    return said and said._replace(confidence=said.confidence * _INEXACT)
 
 
 def _names(outcome: Element, words: str) -> bool:

@@ -1,17 +1,36 @@
 """The Strength of Recommendation Taxonomy (Ebell et al., American Family Physician, 2004), as rules with reasons."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from acres_db.answers.answer import Finding, Grade
 from acres_db.answers.candidate import REVIEWS
+from acres_db.article import Article
 
-_PLURALS = {"meta-analysis": "meta-analyses", "case series": "case series", "other": "other articles"}
+UNKNOWN_DESIGN = "article of unknown design"
+_PLURALS = {
+    "meta-analysis": "meta-analyses",
+    "case series": "case series",
+    "other": "other articles",
+    UNKNOWN_DESIGN: "articles of unknown design",
+}
+_NO_STUDY = re.compile(r"Editorial|Comment|Letter|News|Interview|Erratum|Retraction|Concern|Patient Education")
+
+
+def known_design(design: str, article: Article) -> str:
+    """With no abstract, "other" means only that the title does not say, unless its type shows that it is no study."""
+    is_unknown = (
+        design == "other" and not article.abstract and not any(map(_NO_STUDY.search, article.publication_types))
+    )
+    return UNKNOWN_DESIGN if is_unknown else design
 
 
 def sort_grade(studies: Sequence[Finding], agreeing: Sequence[Finding], consistent: bool) -> tuple[Grade, str]:
     """The grade of the studies, and why. `agreeing` are those that surely say what the recommendation says."""
     if all(study.level == 3 for study in studies):
+        if any(study.design == UNKNOWN_DESIGN for study in studies):  # as in Sarker (2014), it takes facts to leave B
+            return "B", "by default; an article of unknown design may be of any level, so read it first"
         return "C", "level 3 evidence alone (disease-oriented outcomes, opinion or case series)"
     if not consistent:
         return "B", "the findings are inconsistent"

@@ -22,7 +22,7 @@ from sklearn.model_selection import GroupKFold
 from sklearn.svm import LinearSVC
 
 from acres_db.answers.answer import Finding
-from acres_db.answers.grade import sort_grade
+from acres_db.answers.grade import known_design, sort_grade
 from acres_db.article import Article, Section
 from acres_db.etl.database import open_database
 from acres_db.etl.rows import any_of
@@ -93,7 +93,8 @@ def appraise(article: Article) -> Finding:
     document = Document(article)
     design = classify_design(document)
     quality = assess_quality(document, design, TrialReport())
-    return Finding(0, article.pmid, "", design.design, sort_level(quality.rating, True), quality.participants)
+    level = sort_level(quality.rating, True)
+    return Finding(0, article.pmid, "", known_design(design.design, article), level, quality.participants)
 
 
 def score() -> None:
