@@ -6,6 +6,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from acres_db.evidence.cue_words import kind_of
 from acres_db.evidence.linear import Features, load_model, ngrams, sigmoid
@@ -28,12 +29,13 @@ def recommends(
     """The probability that the conclusion says that the intervention works, is better or is recommended."""
     if not document.sentences:
         return 0.0
-    bag, values = polarity_features(document, intervention, other_groups)
+    bag, values = polarity_features(document, intervention, tuple(other_groups))
     any_group, this_group = load_model("polarity").score(bag, values | {f"role {role}": 1.0})
     return sigmoid(any_group) * sigmoid(this_group)
 
 
-def polarity_features(document: Document, intervention: str, other_groups: Sequence[str]) -> Features:
+@lru_cache(maxsize=64)  # rival treatments are each judged from both sides
+def polarity_features(document: Document, intervention: str, other_groups: tuple[str, ...]) -> Features:
     roles = Roles(read(document), intervention, other_groups)
     closing = conclusion(document)
     bag: list[str] = []
@@ -62,6 +64,7 @@ def polarity_features(document: Document, intervention: str, other_groups: Seque
     return bag, values | _findings(roles, earlier[-4:]) | _prominence(roles)
 
 
+@lru_cache(maxsize=64)
 def conclusion(document: Document) -> list[Sentence]:
     """The concluding sentences, with the one that is likeliest to be the main conclusion first."""
     sentences = [s for s in document.sentences if not _HOUSEKEEPING.search(f"{s.heading} {s.text}")]

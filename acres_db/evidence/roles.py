@@ -83,7 +83,7 @@ class Roles:
             self._role(word, before, after)
             for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
         ]
-        for at in self._outcome_places(words):
+        for at in self._outcome_places(words) if self.outcome else ():
             if not (roles[at] and _GROUP_WORDS.intersection(words[at + 1 : at + 2])):
                 roles[at] = OUTCOME
         for at, word in enumerate(words):

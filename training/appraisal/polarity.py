@@ -22,7 +22,7 @@ def examples_of(records: list[Record]) -> list[tuple[Features, bool, bool]]:
     for record in records:
         document, arms = document_of(record), record.get("arms", ())
         for arm, (name, others) in zip(arms, groups_of(record), strict=True):
-            bag, values = polarity_features(document, name, others)
+            bag, values = polarity_features(document, name, tuple(others))
             # Each arm is seen with its role and without, since a caller may not know it.
             for role in (arm["role"], None):
                 features = (bag, values | {f"role {role}": 1.0})
