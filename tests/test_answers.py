@@ -265,6 +265,19 @@ def test_a_doubtful_reading_does_not_make_sure_ones_conflict(connection):
     assert "doubtful" in advice.findings[1].note
 
 
+def test_one_large_null_in_words_does_not_overrule_several_differences(connection):
+    null = worded(3, "Pain did not differ significantly between the groups (P = 0.6).", size=9000)
+    advice = first(connection, worded(1, LESS_PAIN), worded(2, LESS_PAIN, size=700), null, question=ON_PAIN)
+    assert verdict(advice) == ("conflicting", "uncertain", "B")
+
+
+def test_a_trial_that_shut_out_the_condition_is_not_a_study_of_it(connection):
+    title = "Bisoprolol in patients who did not have left ventricular dysfunction or heart failure"
+    store(connection, works(1), works(2, condition="diabetes", title=title))
+    excluded = ask(connection, QUESTION)[0].excluded_articles
+    assert [(source.pmid, source.reason) for source in excluded] == [(2, "not a study of heart failure")]
+
+
 def test_naming_the_outcome_is_not_showing_no_difference(connection):
     advice = first(connection, worded(1, "Pain was recorded daily, as was heart failure."), question=ON_PAIN)
     assert advice.verdict == "insufficient"

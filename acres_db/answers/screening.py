@@ -38,8 +38,9 @@ _BACKGROUND_TREATMENT = re.compile(
     re.IGNORECASE,
 )
 _NOT_THE_PATIENTS = re.compile(
-    r"\b(?:without|free of|no (?:history|evidence) of|not known to have|exclud\w+|(?:risk|incidence|development) of"
-    rf"|new-onset|incident|(?:end ?points?|outcomes?) (?:was|were|included)) {_FEW_WORDS}",
+    r"\b(?:without|free of|no (?:history|evidence) of|not (?:known to )?have|exclud\w+"
+    r"|(?:risk|incidence|development) of|new-onset|incident|(?:end ?points?|outcomes?) (?:was|were|included))"
+    rf" (?:(?:[\w-]+ ){{1,5}}n?or )?{_FEW_WORDS}",
     re.IGNORECASE,
 )
 _OUTCOMES_NAMED = re.compile(
@@ -189,6 +190,8 @@ def _reports_outcome(search: Search, outcome: Element, candidate: Candidate) -> 
             outcome, candidate, [candidate.document.title, *(o.words for o in candidate.outcomes if o.is_primary)]
         )
     texts = [*candidate.results, *(row["outcome"] for row in candidate.comparisons)]
+    if candidate.source.design in ("review", "guideline"):  # all that they say may be classed as background
+        texts.append(candidate.document.title)
     return any(_names(outcome, candidate, [without_patients(text)]) for text in reversed(texts))
 
 

@@ -78,10 +78,14 @@ def weigh(studies: Sequence[Reading], pooled: Pooled | None = None, pooled_vote:
     # A pooled interval that includes 1 yields only to studies that clearly agree.
     if agreeing > 0.5 and not _is_outranked(studies, lead) and (not pool_speaks or _coheres(studies, lead)):
         return Balance("difference", lead, _coheres(studies, lead) and opposing < 0.1)
-    if agreeing >= 1 - CONSISTENT_SHARE:
+    # A large study's "no difference" may be a misread sentence. Only numbers can overrule most of the other studies.
+    leading = sum(reading.vote == lead for reading in studies)
+    is_outvoted = leading > 1 and leading >= sum(reading.vote == 0 for reading in studies)
+    by_numbers = sum(w for r, w in zip(studies, weights, strict=True) if r.vote == 0 and r.finding.basis == "numbers")
+    if agreeing >= 1 - CONSISTENT_SHARE or (is_outvoted and by_numbers <= 0.5):
         return Balance("conflicting", lead, consistent=False)
     largest = max(filter(_is_trial, studies), key=lambda reading: reading.size, default=None)
-    return Balance("no difference", 0, _coheres(studies, 0) and not (largest and largest.vote))
+    return Balance("no difference", 0, _coheres(studies, 0) and not is_outvoted and not (largest and largest.vote))
 
 
 def _coheres(studies: Sequence[Reading], vote: int) -> bool:
