@@ -19,8 +19,6 @@ Connection = duckdb.DuckDBPyConnection
 _DATA_FILES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".gz", ".zst")
 _LOCKED = re.compile("set lock on file|used by another process|different configuration|already open in")
 _NO_DOWNLOADS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
-# DuckDB's default is 80% of the machine's memory, which a long ingest would fill with cached blocks.
-_WRITER_MEMORY = "1GB"
 
 
 class DatabaseLocked(AcresError):
@@ -128,8 +126,6 @@ def _connect(path: Path, read_only: bool, wait: float = 0) -> Connection:
                 raise
             time.sleep(0.1)
     connection.execute("SET enable_progress_bar = false")
-    if not read_only:
-        connection.execute(f"SET memory_limit = '{_WRITER_MEMORY}'")
     return connection
 
 

@@ -25,6 +25,9 @@ _FEWEST_TO_SHARE = 50  # fewer are analysed before a worker would have started
 _LARGEST_FILE_FOR_A_WORKER = 100_000_000  # a worker returns its file whole; NLM's are smaller than this
 _FILES_READ_AHEAD = 8
 _UNWANTED_COST = 1 / 16
+# DuckDB's default is 80% of the machine's memory, which a long ingest would fill with cached blocks. The limit is only
+# for loading: a query over the whole database needs memory in proportion to it, and cannot always spill to disk.
+_LOADING_MEMORY = "1GB"
 
 
 def ingest_sources(
@@ -130,6 +133,7 @@ class _Writer:
         self._unwritten = Plan()
         self._connection, self._pool, self._tally = connection, pool, tally
         self._loader = Loader(connection)
+        connection.execute(f"SET memory_limit = '{_LOADING_MEMORY}'")
         self._results: list[Callable[[], list[Prepared]]] = []
         self._started = 0
 
@@ -148,6 +152,7 @@ class _Writer:
 
     def finish(self) -> None:
         self.write(Plan())
+        self._connection.execute("RESET memory_limit")
         link_studies(self._connection)
         refresh_cache(self._connection)
         self._tally.complete = True

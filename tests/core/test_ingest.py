@@ -2,10 +2,13 @@ import gzip
 import subprocess
 import sys
 
+import duckdb
 import pytest
 from nbib_files import all_rows, other_record, trial_record, write_records
 
 import acres_db
+from acres_db.article import Article
+from acres_db.etl.ingest import ingest_records
 
 
 def stored_pmids(db):
@@ -99,3 +102,9 @@ def test_answers_are_refreshed_by_the_next_run_if_this_one_is_stopped(acres, db,
     again = acres("ingest", tmp_path / "b.nbib")
     assert "1 unchanged" in again.stdout
     assert "Changed in question" in again.stderr
+
+
+def test_only_loading_is_held_to_a_fixed_amount_of_memory(connection):
+    limit = "SELECT current_setting('memory_limit')"
+    ingest_records(connection, [Article("Thoughts on ward rounds", pmid=1)], workers=1)
+    assert connection.execute(limit).fetchall() == duckdb.connect().execute(limit).fetchall()
