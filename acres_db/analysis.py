@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from acres_db.evidence.appraisal import APPRAISAL_VERSION, Appraisal, appraise
 from acres_db.evidence.design import StudyDesign, classify_design
 from acres_db.text.document import Document
-from acres_db.trials.extract import EXTRACTOR_VERSION, extract_trials
+from acres_db.trials.extract import EXTRACTOR_VERSION, extract_trial
 from acres_db.trials.report import TrialReport
 
 VERSION = f"{EXTRACTOR_VERSION}.{APPRAISAL_VERSION}"
@@ -21,13 +21,12 @@ class Analysis:
 
 
 def analyse(documents: Sequence[Document]) -> list[Analysis]:
-    designs = [classify_design(document) for document in documents]
-    trials = [document for document, design in zip(documents, designs, strict=True) if reports_trial(document, design)]
-    reports = dict(zip(trials, extract_trials(trials), strict=True)) if trials else {}
-    return [
-        appraised(document, design, reports.get(document, TrialReport()))
-        for document, design in zip(documents, designs, strict=True)
-    ]
+    analyses = []
+    for document in documents:
+        design = classify_design(document)
+        report = extract_trial(document) if reports_trial(document, design) else TrialReport()
+        analyses.append(appraised(document, design, report))
+    return analyses
 
 
 def appraised(document: Document, design: StudyDesign, report: TrialReport) -> Analysis:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
-from acres_db.article import Article, Section
+from acres_db.article import Article
 from acres_db.etl.database import open_database
 from acres_db.etl.keys import ROWS_PER_ARTICLE
 from acres_db.etl.load import ARTICLE_TABLES
 from acres_db.etl.ranking import refresh_cache
-from training.data import DATA, read_jsonl
+from training.data import DATA, article_of, read_jsonl
 
 BULK = DATA / "bulk"
 PMID_STEP = 50_000_000  # above every real PMID
@@ -20,9 +20,7 @@ _CHILD_KEYS = ("condition_id", "group_id", "outcome_id", "result_id", "measureme
 
 def trial_abstracts() -> Iterator[Article]:
     for name in ("train", "unlabelled"):
-        for record in read_jsonl(f"trials/{name}.jsonl.gz"):
-            sections = tuple(Section(section["label"], section["text"]) for section in record["sections"])
-            yield Article(record["title"], sections, int(record["pmid"]))
+        yield from map(article_of, read_jsonl(f"trials/{name}.jsonl.gz"))
 
 
 def renumbered(articles: Iterable[Article], copy: int) -> Iterator[Article]:

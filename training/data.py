@@ -6,6 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from acres_db.article import Article, Section
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("ACRES_DATA", CHECKOUT.parent / "shared" / "data"))
 MODELS = CHECKOUT / "acres_db" / "models"
@@ -17,3 +19,8 @@ def read_jsonl(name: str) -> list[dict[str, Any]]:
     opener = gzip.open if name.endswith(".gz") else open
     with opener(DATA / name, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def article_of(row: dict[str, Any]) -> Article:
+    sections = tuple(Section(section["label"] or None, section["text"]) for section in row["sections"])
+    return Article(row["title"], sections, int(row["pmid"]))

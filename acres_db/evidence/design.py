@@ -15,7 +15,8 @@ from acres_db.evidence.design_rules import (
     design_from_types,
     is_cochrane_review,
 )
-from acres_db.evidence.linear import LinearModel, load_model, sigmoid
+from acres_db.evidence.linear import LinearModel, load_model
+from acres_db.probabilities import chance_of
 from acres_db.text.document import Document
 
 Basis = Literal["publication type", "MeSH", "title", "text"]
@@ -83,7 +84,7 @@ def _classify(document: Document, model: LinearModel) -> StudyDesign:
     if by_cue == "protocol" or (by_cue and "Humans" not in article.mesh):
         return StudyDesign(by_cue, "text", 0.0)
     scores = model.score(grams, cues)
-    probability = sigmoid(scores[0])
+    probability = chance_of(scores[0])
     if probability >= _threshold(document, stated, cues):
         return StudyDesign(
             "randomized trial", "publication type" if stated.by_type == "randomized trial" else "text", probability

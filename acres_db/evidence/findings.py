@@ -9,10 +9,11 @@ from typing import Literal
 import numpy as np
 
 from acres_db.evidence.claims import Claim
-from acres_db.evidence.linear import LinearModel, load_arrays, load_model, sigmoid, softmax
+from acres_db.evidence.linear import LinearModel, load_arrays, load_model
 from acres_db.evidence.matching import Reading, read
 from acres_db.evidence.roles import Roles
 from acres_db.evidence.summary import cue_counts
+from acres_db.probabilities import chance_of, softmax
 from acres_db.text.document import Document
 from acres_db.text.sentences import Sentence
 from acres_db.vocabulary import find_concepts, normalise, section_category
@@ -91,8 +92,8 @@ def read_sentences(
     @cache
     def chances(at: int) -> np.ndarray:
         claim = claim_of(at)
-        differ = sigmoid(model.score(*claim.difference_features())[0])
-        higher = sigmoid(model.score(*claim.sign_features(roles.outcome_name))[1])
+        differ = chance_of(model.score(*claim.difference_features())[0])
+        higher = chance_of(model.score(*claim.sign_features(roles.outcome_name))[1])
         if (ratio := claim.own_ratio) is not None:
             differ = max(differ, _BY_INTERVAL) if ratio else min(differ, 1 - _BY_INTERVAL)
             if ratio * (higher - 0.5) > 0:  # a ratio may be given either way round, so it only confirms the words

@@ -68,15 +68,6 @@ def save_arrays(name: str, **arrays: np.ndarray) -> None:
     load_model.cache_clear()
 
 
-def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
-
-
-def sigmoid(score: float) -> float:
-    return float(0.5 + 0.5 * np.tanh(score / 2))
-
-
 def plain_words(text: str) -> list[str]:
     """Lower-case words, with every digit as "0", and the signs %, = and <."""
     plain = text.lower().encode("ascii", "replace").translate(_PLAIN).decode().replace("randomis", "randomiz")

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from acres_db.evidence.cue_words import kind_of
-from acres_db.evidence.linear import Features, load_model, ngrams, sigmoid
+from acres_db.evidence.linear import Features, load_model, ngrams
 from acres_db.evidence.matching import read, stems
 from acres_db.evidence.roles import COMPARATOR, INTERVENTION, Roles
+from acres_db.probabilities import chance_of
 from acres_db.text.document import Document
 from acres_db.text.sentences import Sentence
 from acres_db.trials.report import Role
@@ -31,7 +32,7 @@ def recommends(
         return 0.0
     bag, values = polarity_features(document, intervention, tuple(other_groups))
     any_group, this_group = load_model("polarity").score(bag, values | {f"role {role}": 1.0})
-    return sigmoid(any_group) * sigmoid(this_group)
+    return chance_of(any_group) * chance_of(this_group)
 
 
 @lru_cache(maxsize=64)  # rival treatments are each judged from both sides

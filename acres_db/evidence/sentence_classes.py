@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from acres_db.evidence.linear import LinearModel, load_arrays, load_model, ngrams, plain_words, softmax
+from acres_db.evidence.linear import LinearModel, load_arrays, load_model, ngrams, plain_words
+from acres_db.probabilities import softmax
 from acres_db.text.document import Document
 from acres_db.vocabulary import section_category
 

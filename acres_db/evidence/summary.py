@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from acres_db.evidence.linear import load_arrays, load_model, softmax
+from acres_db.evidence.linear import load_arrays, load_model
 from acres_db.evidence.matching import Reading, read
 from acres_db.evidence.sentence_classes import CLASSES
+from acres_db.probabilities import softmax
 from acres_db.text.document import Document
 from acres_db.text.sentences import Sentence
 from acres_db.vocabulary import section_category, word_class

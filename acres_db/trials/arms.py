@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from acres_db.probabilities import sigmoid, softmax
 from acres_db.trials.clustering import cluster
 from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import DOSING_WORDS, VAGUE_WORDS, is_label
 from acres_db.trials.outputs import Bond, NameTrait
-from acres_db.trials.probabilities import sigmoid, softmax
 from acres_db.trials.reading import Reading
 from acres_db.trials.sizes import find_sizes
 

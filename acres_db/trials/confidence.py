@@ -8,12 +8,12 @@ from importlib.resources import files
 
 import numpy as np
 
+from acres_db.probabilities import sigmoid, softmax
 from acres_db.trials.checks import arithmetic_signs, context_signs, statistics_signs
 from acres_db.trials.drafts import Draft, RowDraft
 from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import Bond, NameTrait, Tag
-from acres_db.trials.probabilities import sigmoid, softmax
 from acres_db.trials.reading import Reading
 from acres_db.trials.results import rough_risk
 
@@ -30,7 +30,7 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
     a, b = (row.cells[cell] for cell in result.pairs[pair])
     risks = [rough_risk(result.measurements[cell]) for cell in result.pairs[pair]]
     arm_a, arm_b = arms.arms[a.arm], arms.arms[b.arm]
-    bonds = sigmoid(reading.links["bonds"])
+    one_result = reading.links["bonds"][..., Bond.RESULT]
     outsiders = [f for other in draft.rows if other is not result for f in other.row.figures]
     shown = [reading.mentions.name_of[arm.shown] for arm in (arm_a, arm_b)]
     # A cell is rightly named if whichever name it points at is an alias of the name shown.
@@ -41,8 +41,8 @@ def evidence_for(draft: Draft, result: RowDraft, pair: int) -> Evidence:
         "p_trial": reading.trial,
         "p_figures": min(a.certainty, b.certainty),
         "p_surer_figure": max(a.certainty, b.certainty),
-        "p_together": row.shared or float(bonds[np.ix_(a.figures, b.figures)][..., Bond.RESULT].mean()),
-        "p_apart": 1 - float(bonds[np.ix_(a.figures + b.figures, outsiders)][..., Bond.RESULT].max(initial=0)),
+        "p_together": row.shared or float(sigmoid(one_result[np.ix_(a.figures, b.figures)]).mean()),
+        "p_apart": 1 - float(sigmoid(one_result[np.ix_(a.figures + b.figures, outsiders)]).max(initial=0)),
         "p_order": 1.0 if row.shared or risks[0] == risks[1] else straight / (straight + crossed),
         "p_arms": 1.0 if row.shared else min(1.0, a.chances[a.arm] / free[0]) * min(1.0, b.chances[b.arm] / free[1]),
         "p_named": 1.0 if row.shared else min(named[0][0], named[1][1]),

@@ -1,6 +1,5 @@
 """The trial extractor: a report of a trial in, its groups, outcomes and results out. See docs/extraction.md."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from acres_db.text.document import Document
@@ -21,10 +20,6 @@ from acres_db.trials.times import follow_up, time_of_definition, time_point
 
 EXTRACTOR_VERSION = 1
 LEAST_CONFIDENCE = 0.4  # comparisons below this are not stored
-
-
-def extract_trials(documents: Sequence[Document]) -> list[TrialReport]:
-    return [extract_trial(document) for document in documents]
 
 
 def extract_trial(document: Document) -> TrialReport:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from acres_db.probabilities import sigmoid, softmax
 from acres_db.text.span import Span
 from acres_db.text.tokens import Tokens
 from acres_db.trials.outputs import AGE_KINDS, Tag
-from acres_db.trials.probabilities import sigmoid, softmax
 from acres_db.trials.reading import Reading, tagged_spans
 from acres_db.trials.report import Age
 from acres_db.trials.wording import spell_out

@@ -10,11 +10,11 @@ from importlib.resources.abc import Traversable
 import numpy as np
 import onnxruntime
 
+from acres_db.probabilities import mean_choice, mean_logits, sigmoid, softmax
 from acres_db.text.tokens import Tokens
 from acres_db.trials.link_features import Figures, Kind, link_features
 from acres_db.trials.mentions import Extent, Mentions, collect_mentions
 from acres_db.trials.outputs import Tag, Trait
-from acres_db.trials.probabilities import mean_choice, mean_logits, sigmoid, softmax
 from acres_db.trials.token_features import token_features
 
 NETWORKS = 2

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from acres_db.probabilities import chance_of, softmax
 from acres_db.text.tokens import Tokens
 from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import Extent
 from acres_db.trials.outputs import Pointer, Trait
 from acres_db.trials.polarity import phrase_log_odds, polarity_chances
-from acres_db.trials.probabilities import sigmoid, softmax
 from acres_db.trials.reading import Reading
 from acres_db.trials.table import Row
 from acres_db.trials.wording import spell_out, whole_words
@@ -94,10 +94,10 @@ def row_words(reading: Reading, row: Row, figure_tokens: np.ndarray) -> RowWords
         bool(announced is not None and definition and announced[definition[0]]),
         best(Pointer.TIME)[0] if absent[Pointer.TIME] < 0.6 else None,
         best(Pointer.SUBGROUP)[0] if subgroup_chance > 0.35 else None,
-        float(sigmoid(np.array(phrase_log_odds(name) * np.sign(polarity[0] - polarity[1])))),
+        chance_of(phrase_log_odds(name) * np.sign(polarity[0] - polarity[1])),
         polarity,
-        float(sigmoid(traits[Trait.PATIENT_ORIENTED])),
-        float(sigmoid(traits[Trait.PRIMARY])),
+        chance_of(traits[Trait.PATIENT_ORIENTED]),
+        chance_of(traits[Trait.PRIMARY]),
         outcome_chance,
         definition_chance,
         subgroup_chance,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from acres_db.probabilities import sigmoid
 from acres_db.trials.link_features import Kind
 from acres_db.trials.mentions import DOSE_UNITS
 from acres_db.trials.outputs import Tag, Trait
 from acres_db.trials.participants import randomized_token
-from acres_db.trials.probabilities import sigmoid
 from acres_db.trials.reading import Reading
 
 Size = tuple[int | None, float]  # its token, and its chance

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from acres_db.probabilities import sigmoid
 from acres_db.text.tokens import Tokens
 from acres_db.trials.arithmetic import agree
 from acres_db.trials.arms import Arms
@@ -12,7 +13,6 @@ from acres_db.trials.clustering import cluster
 from acres_db.trials.effects import Found
 from acres_db.trials.link_features import Kind
 from acres_db.trials.outputs import Bond, Trait
-from acres_db.trials.probabilities import sigmoid
 from acres_db.trials.reading import Reading
 
 _SAME_ARM_PENALTY = 0.8

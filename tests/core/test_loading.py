@@ -159,14 +159,14 @@ def test_more_revisions_than_can_wait_are_all_applied(load, monkeypatch):
 
 
 def test_an_abstract_that_breaks_the_extractor_is_stored_and_can_be_extracted_later(connection, monkeypatch):
-    extract = analysis.extract_trials
+    extract = analysis.extract_trial
 
-    def fragile(documents):
-        if any(document.article.pmid == 11 for document in documents):
+    def fragile(document):
+        if document.article.pmid == 11:
             raise IndexError("odd abstract")
-        return extract(documents)
+        return extract(document)
 
-    monkeypatch.setattr(analysis, "extract_trials", fragile)
+    monkeypatch.setattr(analysis, "extract_trial", fragile)
     tally = ingest_records(connection, [FULL, replace(FULL, pmid=12)], workers=1)
     assert (tally.stored, tally.not_analysed) == (2, ["PMID 11: IndexError: odd abstract"])
     assert outdated_articles(connection) == [11]

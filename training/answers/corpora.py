@@ -9,14 +9,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from acres_db.article import Article, Section
 from acres_db.etl.database import Connection, open_database
 from acres_db.etl.ingest import ingest_records
 from acres_db.etl.load import Loader
 from acres_db.etl.readers import read
-from training.data import DATA, SEED, read_jsonl
+from training.data import DATA, SEED, article_of, read_jsonl
 
 DISTRACTORS = 3000
 
@@ -66,11 +65,6 @@ def evidence_inference(split: str) -> list[Case]:
         for row in read_jsonl("evidence-inference/prompts.jsonl.gz")
         if row["split"] == split and row["pmid"]
     ]
-
-
-def article_of(row: dict[str, Any]) -> Article:
-    sections = tuple(Section(section["label"] or None, section["text"]) for section in row["sections"])
-    return Article(row["title"], sections, int(row["pmid"]))
 
 
 @contextmanager

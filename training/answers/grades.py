@@ -32,8 +32,7 @@ from acres_db.evidence.quality import assess_quality, sort_level
 from acres_db.text.document import Document
 from acres_db.trials.report import TrialReport
 from acres_db.vocabulary import find_concepts
-from training.answers.corpora import article_of
-from training.data import DATA, SEED, read_jsonl
+from training.data import DATA, SEED, article_of, read_jsonl
 
 GRADES = "ABC"
 FOLDS = 10

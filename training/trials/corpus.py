@@ -3,9 +3,8 @@
 import zlib
 from typing import Any
 
-from acres_db.article import Article, Section
 from acres_db.text.document import Document
-from training.data import CHECKOUT, read_jsonl
+from training.data import CHECKOUT, article_of, read_jsonl
 
 Record = dict[str, Any]
 FOLDS = 7
@@ -13,8 +12,7 @@ LABELS = CHECKOUT / "training" / "labels"
 
 
 def document_of(record: Record) -> Document:
-    sections = tuple(Section(section["label"], section["text"]) for section in record["sections"])
-    return Document(Article(record["title"], sections, int(record["pmid"])))
+    return Document(article_of(record))
 
 
 def fold_of(record: Record) -> int:

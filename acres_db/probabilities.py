@@ -9,6 +9,10 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
+def chance_of(logit: float) -> float:
+    return float(sigmoid(np.asarray(logit)))
+
+
 def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
     weights = np.exp(logits - logits.max(axis, keepdims=True))
     return weights / weights.sum(axis, keepdims=True)
